@@ -1,0 +1,1 @@
+//! Finds submissions, grades them in parallel and writes gradebooks.

@@ -1,0 +1,1 @@
+//! Arguments, the terminal and files.

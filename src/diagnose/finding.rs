@@ -1,0 +1,90 @@
+//! One thing to tell a student about a run.
+
+use serde::{Deserialize, Serialize};
+
+use super::Kind;
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// The line's text.
+    pub source: String,
+    /// The bytes of `source` to underline, where less than the line is meant.
+    #[serde(skip)]
+    pub columns: Option<std::ops::Range<usize>>,
+}
+
+/// A further line that takes part in a finding, such as the one where it showed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Related {
+    #[serde(flatten)]
+    pub at: Excerpt,
+    pub label: String,
+}
+
+/// A problem or a note, as plain data: colour and layout are the reporter's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub kind: Kind,
+    /// The student's line to change.
+    #[serde(flatten)]
+    pub at: Option<Excerpt>,
+    /// What happened.
+    pub message: String,
+    /// A few words to show under the line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    /// Further facts, one a line: registers, the chain of calls, the costliest lines.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+    /// What to try.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub help: Option<String>,
+}
+
+impl Finding {
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            at: None,
+            message: message.into(),
+            label: None,
+            related: Vec::new(),
+            details: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub fn at(self, at: Option<Excerpt>) -> Self {
+        Self { at, ..self }
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds a further line, unless it is unknown or the finding's own.
+    pub fn related(mut self, at: Option<Excerpt>, label: impl Into<String>) -> Self {
+        if let Some(at) = at.filter(|at| Some(at) != self.at.as_ref()) {
+            let label = label.into();
+            self.related.push(Related { at, label });
+        }
+        self
+    }
+
+    pub fn details(mut self, details: impl IntoIterator<Item = String>) -> Self {
+        self.details.extend(details);
+        self
+    }
+}

@@ -1,0 +1,1 @@
+//! Sets up each test, runs it, compares and scores.

@@ -1,0 +1,1 @@
+//! MIPS32, as SPIM, MARS and mipsy take it.

@@ -1,0 +1,7 @@
+//! The instruction sets.
+
+pub mod mips;
+pub mod riscv;
+pub mod services;
+pub mod tiny;
+pub mod x86;

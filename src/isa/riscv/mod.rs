@@ -1,0 +1,1 @@
+//! RV32IMFD, as RARS, Venus, QtRvSim and GNU as take it.

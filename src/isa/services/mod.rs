@@ -1,0 +1,1 @@
+//! The system calls that the MIPS and RISC-V simulators share.

@@ -1,0 +1,1 @@
+//! Decodes x86 and lowers it to micro-operations.

@@ -1,0 +1,4 @@
+//! x86 and x86-64.
+
+pub mod exec;
+pub mod syntax;

@@ -1,0 +1,1 @@
+//! Assembles NASM, AT&T and Intel syntax.

@@ -1,0 +1,1 @@
+//! Reads and validates a lab's spec into plain types.

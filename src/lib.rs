@@ -1,0 +1,14 @@
+//! An autograder for assembly labs. `docs/architecture.md` maps the folders.
+
+#![forbid(unsafe_code)]
+
+pub mod asm;
+pub mod batch;
+pub mod cli;
+pub mod diagnose;
+pub mod grading;
+pub mod isa;
+pub mod lab;
+pub mod machine;
+pub mod replay;
+pub mod report;

@@ -1,0 +1,1 @@
+//! Micro-operations, the engine, memory, caches and cost.

@@ -1,0 +1,1 @@
+//! The machine's state and frames at any step of a test.

@@ -1,0 +1,1 @@
+//! Renders a result, one file a format.

@@ -1,0 +1,12 @@
+//! Tests against outside tools, which `.ci/run` installs.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod batch;
+mod debug;
+mod diagnose;
+mod mips;
+mod riscv;
+mod x86_exec;
+mod x86_syntax;

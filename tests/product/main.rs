@@ -1,0 +1,20 @@
+//! Tests that need nothing but Rust.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod asm;
+mod batch;
+mod cli;
+mod course;
+mod debug;
+mod diagnose;
+mod grading;
+mod lab;
+mod machine;
+mod mips;
+mod report;
+mod riscv;
+mod tiny;
+mod x86_exec;
+mod x86_syntax;
