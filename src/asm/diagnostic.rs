@@ -1,0 +1,130 @@
+//! Errors and warnings, as data.
+
+use std::ops::Range;
+
+use super::Loc;
+use super::limits::MAX_DIAGNOSTICS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// The offending line or, inside a macro, the line that used the macro.
+    pub loc: Loc,
+    /// Byte offsets in that line; empty for the whole line. See [`super::Sources::text_range`].
+    pub columns: Range<u32>,
+    /// The macro's own line, if the fault is inside one.
+    pub in_macro: Option<Loc>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn error(loc: Loc, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            loc,
+            columns: 0..0,
+            in_macro: None,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    pub fn warning(loc: Loc, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(loc, message)
+        }
+    }
+
+    pub fn at(mut self, columns: Range<u32>) -> Self {
+        self.columns = columns;
+        self
+    }
+
+    /// Takes text, or the `Option` that [`did_you_mean`] gives.
+    pub fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.help = help.into();
+        self
+    }
+}
+
+/// Collects the diagnostics of one assembly, up to a cap and without repeats.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Diagnostics {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let list = match diagnostic.severity {
+            Severity::Error => &mut self.errors,
+            Severity::Warning => &mut self.warnings,
+        };
+        let repeats =
+            |old: &Diagnostic| old.loc == diagnostic.loc && old.message == diagnostic.message;
+        if list.len() < MAX_DIAGNOSTICS && !list.iter().any(repeats) {
+            list.push(diagnostic);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// Whether further errors would be dropped, so that an assembler may as well stop.
+    pub fn is_full(&self) -> bool {
+        self.errors.len() >= MAX_DIAGNOSTICS
+    }
+
+    /// The warnings, or else the errors, in the order of the source.
+    pub fn finish(mut self) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+        self.errors.sort_by_key(|error| error.loc);
+        self.warnings.sort_by_key(|warning| warning.loc);
+        if self.has_errors() {
+            Err(self.errors)
+        } else {
+            Ok(self.warnings)
+        }
+    }
+}
+
+/// The candidate that `name` is most likely a slip for, if any is close. Letter case is free.
+pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    const LONGEST_NAME: usize = 80;
+    if name.len() > LONGEST_NAME {
+        return None;
+    }
+    let lower = name.to_lowercase();
+    let allowed = (lower.len() + 1) / 3;
+    let rank = |candidate: &str| {
+        if candidate == name || candidate.len().abs_diff(lower.len()) > allowed {
+            return None;
+        }
+        let candidate = candidate.to_lowercase();
+        let distance = strsim::osa_distance(&lower, &candidate);
+        let pairs = lower.bytes().zip(candidate.bytes());
+        let shared_start = pairs.take_while(|(a, b)| a == b).count();
+        (distance <= allowed).then_some((distance, std::cmp::Reverse(shared_start)))
+    };
+    candidates
+        .into_iter()
+        .filter_map(|candidate| Some((rank(candidate.as_ref())?, candidate)))
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, candidate)| candidate)
+}
+
+/// "did you mean `x`?", for a diagnostic's help.
+pub fn did_you_mean<S: AsRef<str>>(
+    name: &str,
+    candidates: impl IntoIterator<Item = S>,
+) -> Option<String> {
+    nearest(name, candidates).map(|found| format!("did you mean `{}`?", found.as_ref()))
+}

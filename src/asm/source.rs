@@ -1,0 +1,269 @@
+//! The files that an assembler reads, and places in them.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::Diagnostic;
+use super::limits::{MAX_FILES, MAX_SOURCE_BYTES};
+
+/// An index into [`Sources`]. The units come first, in order, and included files follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// A line of a file, counted from 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Loc {
+    pub file: FileId,
+    pub line: u32,
+}
+
+/// Who wrote a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Submission,
+    Support,
+}
+
+/// The submission's own files, which are all that an include can reach.
+pub trait Includes: Send + Sync {
+    /// The saved bytes of `path`, which is relative to the submission's folder, uses `/`, and has
+    /// no `.` or `..` part. No more than `MAX_SOURCE_BYTES + 1` bytes need be read.
+    fn read(&self, path: &str) -> Option<Vec<u8>>;
+}
+
+impl Includes for BTreeMap<String, Vec<u8>> {
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.get(path).cloned()
+    }
+}
+
+/// Turns a file as it was saved into source: no byte-order mark, UTF-16 as UTF-8, every line ended
+/// by `\n` alone. Other bytes pass through, so that literals keep them.
+pub fn decode(saved: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(saved.len());
+    DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(saved)
+        .read_to_end(&mut text)
+        .expect("reading from memory cannot fail");
+    if text.contains(&b'\r') {
+        let mut after_return = false;
+        text.retain_mut(|byte| {
+            let keep = !(after_return && *byte == b'\n');
+            after_return = *byte == b'\r';
+            if after_return {
+                *byte = b'\n';
+            }
+            keep
+        });
+    }
+    text
+}
+
+/// One decoded file. A clone shares the text.
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub name: String,
+    pub role: Role,
+    /// The result of [`decode`]; empty if the file is too large.
+    pub text: Arc<[u8]>,
+    too_large: bool,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn new(name: impl Into<String>, role: Role, saved: &[u8]) -> Self {
+        let too_large = saved.len() > MAX_SOURCE_BYTES;
+        Self {
+            name: name.into(),
+            role,
+            text: decode(if too_large { &[] } else { saved }).into(),
+            too_large,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// Every line, without its end. The first is line 1.
+    pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
+        self.text
+            .split_inclusive(|&byte| byte == b'\n')
+            .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_starts().len() as u32 - 1
+    }
+
+    /// The bytes of one line; none if there is no such line.
+    pub fn line(&self, line: u32) -> &[u8] {
+        let index = (line as usize).wrapping_sub(1);
+        match self.line_starts().get(index..) {
+            Some(&[start, next, ..]) => &self.text[start as usize..next as usize - 1],
+            _ => &[],
+        }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            let mut start = 0;
+            starts.extend(self.lines().map(|line| {
+                start += line.len() as u32 + 1;
+                start
+            }));
+            starts
+        })
+    }
+}
+
+/// The units of a program, and the files that they turn out to include.
+#[derive(Clone, Default)]
+pub struct Sources {
+    files: Vec<SourceFile>,
+    unit_count: usize,
+    includes: Option<Arc<dyn Includes>>,
+}
+
+impl std::fmt::Debug for Sources {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let names = self.files.iter().map(|file| &file.name);
+        formatter.debug_list().entries(names).finish()
+    }
+}
+
+impl Sources {
+    /// `units` holds the submission's files and then those of `support`, in the order of layout.
+    pub fn new(units: Vec<SourceFile>) -> Self {
+        Self {
+            unit_count: units.len(),
+            files: units,
+            includes: None,
+        }
+    }
+
+    /// A submission of one file.
+    pub fn single(name: &str, saved: &[u8]) -> Self {
+        Self::new(vec![SourceFile::new(name, Role::Submission, saved)])
+    }
+
+    pub fn with_includes(mut self, includes: Arc<dyn Includes>) -> Self {
+        self.includes = Some(includes);
+        self
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.unit_count as u32).map(FileId)
+    }
+
+    /// Units and included files, indexed by [`FileId`].
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
+    }
+
+    pub fn file(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+
+    /// The line as text. It may hold control characters.
+    pub fn line_text(&self, loc: Loc) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.file(loc.file).line(loc.line))
+    }
+
+    /// Where a diagnostic's columns lie in [`Self::line_text`], on character boundaries. Empty
+    /// columns stand for the whole line, less its indent.
+    pub fn text_range(&self, loc: Loc, columns: &Range<u32>) -> Range<usize> {
+        let line = self.file(loc.file).line(loc.line);
+        let text = self.line_text(loc);
+        if columns.is_empty() || columns.end as usize > line.len() {
+            let end = text.trim_end().len();
+            return (text.len() - text.trim_start().len()).min(end)..end;
+        }
+        let offset = |column: u32| {
+            text.floor_char_boundary(String::from_utf8_lossy(&line[..column as usize]).len())
+        };
+        offset(columns.start)..offset(columns.end)
+    }
+
+    /// An error for each unit that no assembler should read.
+    pub fn refusals(&self) -> Vec<Diagnostic> {
+        let refusal = |file| {
+            let message = unreadable(self.file(file))?;
+            Some(Diagnostic::error(Loc { file, line: 1 }, message))
+        };
+        self.units().filter_map(refusal).collect()
+    }
+
+    /// Finds the file that `from` includes as `path`, or says why it cannot be had.
+    /// A submission reaches only its own files, and `support` only those of `support`.
+    pub fn include(&mut self, from: FileId, path: &str) -> Result<FileId, String> {
+        let role = self.file(from).role;
+        let folder = self.file(from).name.rsplit_once(['/', '\\']);
+        let beside = folder.and_then(|(folder, _)| confine(folder, path));
+        let candidates: Vec<String> = beside.into_iter().chain(confine("", path)).collect();
+        if candidates.is_empty() {
+            return Err(format!("`{path}` lies outside the submission's folder"));
+        }
+        for name in candidates {
+            let known = |file: &SourceFile| file.role == role && file.name == name;
+            if let Some(index) = self.files.iter().position(known) {
+                return Ok(FileId(index as u32));
+            }
+            let includes = self.includes.as_ref().filter(|_| role == Role::Submission);
+            if let Some(saved) = includes.and_then(|includes| includes.read(&name)) {
+                return self.add_included(SourceFile::new(name, role, &saved));
+            }
+        }
+        Err(format!("there is no file `{path}` to include"))
+    }
+
+    fn add_included(&mut self, file: SourceFile) -> Result<FileId, String> {
+        if let Some(reason) = unreadable(&file) {
+            return Err(reason);
+        }
+        let held: usize = self.files[self.unit_count..]
+            .iter()
+            .map(|file| file.text.len())
+            .sum();
+        if self.files.len() >= MAX_FILES || held + file.text.len() > MAX_SOURCE_BYTES {
+            return Err(format!(
+                "a program may include at most {MAX_FILES} files, of {} MiB in all",
+                MAX_SOURCE_BYTES >> 20
+            ));
+        }
+        self.files.push(file);
+        Ok(FileId(self.files.len() as u32 - 1))
+    }
+}
+
+fn unreadable(file: &SourceFile) -> Option<String> {
+    file.too_large.then(|| {
+        format!(
+            "`{}` is larger than {} MiB, the most that a source file may be",
+            file.name,
+            MAX_SOURCE_BYTES >> 20
+        )
+    })
+}
+
+/// Joins `path` to `folder`, unless the result would lie outside the submission.
+fn confine(folder: &str, path: &str) -> Option<String> {
+    let absolute = |path: &str| path.starts_with(['/', '\\']) || path.contains(':');
+    if absolute(folder) || absolute(path) {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in folder.split(['/', '\\']).chain(path.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}
