@@ -1,1 +1,117 @@
-//! Renders a result, one file a format.
+//! Renders a result, one file or folder a format.
+
+mod account;
+mod diff;
+pub mod file;
+mod outline;
+pub mod page;
+pub mod platform;
+pub mod text;
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use crate::grading::result::Graded;
+
+/// The result as JSON, with a final line break.
+pub fn json(graded: &Graded) -> String {
+    let text = serde_json::to_string_pretty(graded).expect("a result has only text for keys");
+    // JSON lets DEL and the C1 controls stand bare, but a terminal would obey them.
+    let escaped = substitute(&text, acts_on_terminal, |out, character| {
+        write!(out, "\\u{:04x}", character as u32)
+    });
+    format!("{escaped}\n")
+}
+
+/// Makes visible every character that could drive a terminal. Tabs and line feeds stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    substitute(text, acts_on_terminal, show_escaped)
+}
+
+/// Like [`printable`], for a place that holds one line. A tab becomes a space.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    let breaks = |character: char| character.is_control() || acts_on_terminal(character);
+    substitute(text, breaks, |out, character| match character {
+        '\t' => out.write_char(' '),
+        _ => show_escaped(out, character),
+    })
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// `1 test`, `2 tests`.
+pub fn counted(number: u64, noun: &str) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", grouped(number))
+}
+
+/// A command as a POSIX shell would need it typed.
+pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+    let quote = |word: &String| {
+        let bare = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
+        if !word.is_empty() && word.chars().all(bare) {
+            word.clone()
+        } else {
+            format!("'{}'", word.replace('\'', r"'\''"))
+        }
+    };
+    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+}
+
+fn acts_on_terminal(character: char) -> bool {
+    let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    reorders || (character.is_control() && !matches!(character, '\n' | '\t'))
+}
+
+fn show_escaped(out: &mut String, character: char) -> std::fmt::Result {
+    match character {
+        '\0' | '\t' | '\n' | '\r' => write!(out, "{}", character.escape_debug()),
+        '\x01'..='\x7f' => write!(out, "\\x{:02x}", character as u32),
+        _ => write!(out, "{}", character.escape_unicode()),
+    }
+}
+
+fn substitute(
+    text: &str,
+    unwanted: impl Fn(char) -> bool,
+    replace: impl Fn(&mut String, char) -> std::fmt::Result,
+) -> Cow<'_, str> {
+    if !text.contains(&unwanted) {
+        return Cow::Borrowed(text);
+    }
+    let mut out = String::with_capacity(text.len());
+    for character in text.chars() {
+        if unwanted(character) {
+            replace(&mut out, character).expect("a string takes any text");
+        } else {
+            out.push(character);
+        }
+    }
+    Cow::Owned(out)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_become_visible() {
+        assert_eq!(
+            printable("a\x1b[2J\u{9b}\u{202e}\r\n\té"),
+            "a\\x1b[2J\\u{9b}\\u{202e}\\r\n\té"
+        );
+        assert_eq!(one_line("a\tb\nc"), "a b\\nc");
+    }
+
+    #[test]
+    fn words_are_quoted_for_a_shell() {
+        let words = ["grade", "it's $x", "", "labs/a.toml"].map(String::from);
+        assert_eq!(shell_words(&words), r"grade 'it'\''s $x' '' labs/a.toml");
+    }
+}

@@ -1,0 +1,56 @@
+//! Standard output and standard error, with closed pipes and full disks in mind.
+
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::{Context, Result};
+
+use crate::report::page::Page;
+use crate::report::printable;
+
+/// Writes to standard output. A reader that has left, as `head` does, is no error.
+pub fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Writes to standard error. If that fails, there is nowhere left to say so.
+pub fn eprint(text: &str) {
+    io::stderr().write_all(text.as_bytes()).ok();
+}
+
+pub fn has_colour() -> bool {
+    colored::control::SHOULD_COLORIZE.should_colorize()
+}
+
+/// A page for standard output.
+pub fn page() -> Page {
+    Page::new(has_colour())
+}
+
+/// A page for standard error.
+pub fn error_page() -> Page {
+    Page::new(has_colour() && io::stderr().is_terminal())
+}
+
+/// An error that is already laid out, such as a spec's mistakes at their lines.
+#[derive(Debug)]
+pub struct Told(pub String);
+
+impl std::fmt::Display for Told {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Told {}
+
+/// An error as the user should read it.
+pub fn describe(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(Told(text)) => text.clone(),
+        None => format!("error: {}\n", printable(&format!("{error:#}"))),
+    }
+}

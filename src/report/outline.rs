@@ -1,0 +1,129 @@
+//! Chooses what a report tells in full, what briefly, and what only once.
+
+use crate::diagnose::{Finding, Kind};
+use crate::grading::result::{Difference, Graded, TestResult};
+
+/// Different mistakes told in full. Later ones often vanish with the first.
+const MOST_FAILURES: usize = 3;
+const MOST_NOTES: usize = 5;
+
+/// A test told in full, and the others that fail at the same place in the same way.
+pub struct Failure<'a> {
+    pub test: &'a TestResult,
+    pub problems: Vec<&'a Finding>,
+    pub repeats: Vec<&'a TestResult>,
+}
+
+pub struct Outline<'a> {
+    pub failures: Vec<Failure<'a>>,
+    /// Failed tests beyond those, each with its first problem.
+    pub untold: Vec<(&'a TestResult, &'a Finding)>,
+    pub notes: Vec<&'a Finding>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(graded: &'a Graded) -> Self {
+        let mut failures: Vec<Failure> = Vec::new();
+        let mut untold = Vec::new();
+        let (hidden, visible): (Vec<_>, Vec<_>) = graded.tests.iter().partition(|test| test.hidden);
+        for test in visible.into_iter().chain(hidden) {
+            let problems = own_problems(graded, test);
+            let Some(&first) = problems.first() else {
+                continue;
+            };
+            let concealed = test.hidden && first.at.is_none();
+            let alike = |told: &&mut Failure| match concealed {
+                true => told.problems.iter().any(|found| found.kind == first.kind),
+                false => same_mistake(told.problems[0], first),
+            };
+            if let Some(told) = failures.iter_mut().find(alike) {
+                // The list of tests already says all that is known of a hidden one.
+                told.repeats.extend((!concealed).then_some(test));
+            } else if failures.len() < MOST_FAILURES {
+                failures.push(Failure {
+                    test,
+                    problems,
+                    repeats: Vec::new(),
+                });
+            } else {
+                untold.push((test, first));
+            }
+        }
+        let mut notes: Vec<&Finding> = Vec::new();
+        for note in graded.tests.iter().flat_map(|test| &test.notes) {
+            if notes.len() < MOST_NOTES && !notes.iter().any(|told| same_mistake(told, note)) {
+                notes.push(note);
+            }
+        }
+        Self {
+            failures,
+            untold,
+            notes,
+        }
+    }
+}
+
+/// The test that the stepper opens on: the first visible one that ran and failed.
+pub fn test_to_debug(graded: &Graded) -> Option<&TestResult> {
+    let ran_and_failed = |test: &&TestResult| {
+        !test.hidden && test.cost.is_some() && !own_problems(graded, test).is_empty()
+    };
+    graded.tests.iter().find(ran_and_failed)
+}
+
+/// A test's problems, without those of the whole submission.
+pub fn own_problems<'a>(graded: &Graded, test: &'a TestResult) -> Vec<&'a Finding> {
+    let own = |found: &&Finding| !graded.problems.contains(found);
+    test.problems.iter().filter(own).collect()
+}
+
+/// The kinds of a test's problems, each once.
+pub fn kinds(test: &TestResult) -> String {
+    let mut kinds: Vec<&str> = Vec::new();
+    for found in &test.problems {
+        if !kinds.contains(&found.kind.name()) {
+            kinds.push(found.kind.name());
+        }
+    }
+    kinds.join(", ")
+}
+
+/// What to try. The many errors of a file that does not assemble need no general advice each.
+pub fn advice(found: &Finding) -> Option<&str> {
+    let general = (found.kind != Kind::Assembly).then(|| found.kind.advice());
+    found.help.as_deref().or(general)
+}
+
+/// A failure in a line.
+pub fn brief(graded: &Graded, test: &TestResult) -> String {
+    let wrong_value = test.differences.iter().find_map(|found| match found {
+        Difference::Value {
+            name,
+            expected,
+            actual,
+        } => Some((name, expected, actual)),
+        Difference::Ram { cells, .. } => {
+            let cell = cells.shown.iter().find(|cell| cell.wrong)?;
+            Some((&cell.place, cell.expected.as_ref()?, cell.actual.as_ref()?))
+        }
+        Difference::Stack { .. } | Difference::Text { .. } => None,
+    });
+    let what = match (wrong_value, own_problems(graded, test).first()) {
+        (Some((name, expected, actual)), _) => format!("{name} is {actual}, not {expected}"),
+        (None, Some(found)) => found.message.clone(),
+        (None, None) => String::new(),
+    };
+    match test.inputs.as_slice() {
+        [only] if only.name == "call" && only.value.len() < 30 => format!("{}: {what}", only.value),
+        _ => what,
+    }
+}
+
+fn same_mistake(one: &Finding, other: &Finding) -> bool {
+    let same_place = match (&one.at, &other.at) {
+        (Some(one), Some(other)) => (&one.file, one.line) == (&other.file, other.line),
+        (None, None) => one.kind != Kind::Assembly || one.message == other.message,
+        _ => false,
+    };
+    one.kind == other.kind && same_place
+}

@@ -1,0 +1,95 @@
+//! The account of levels, and budgets.
+
+use crate::grading::result::{Budget, Cost, Graded, Levels, TestResult};
+use crate::report::account::{entries, stack_depth};
+use crate::report::page::{Page, Tone};
+use crate::report::{counted, grouped};
+
+const BAR_WIDTH: u64 = 20;
+
+/// A table of accesses and cycles for each level.
+pub fn account(page: &mut Page, cost: &Cost, levels: &Levels, isa: &str) {
+    let heads = ["", "count", "each", "cycles"];
+    let mut rows = vec![Vec::from(heads.map(|head| Tone::Dim.of(head)))];
+    for entry in entries(cost, levels) {
+        let tone = if entry.count == 0 {
+            Tone::Dim
+        } else {
+            Tone::Plain
+        };
+        rows.push(vec![
+            tone.of(entry.name),
+            tone.of(grouped(entry.count)),
+            Tone::Dim.of(format!("× {}", grouped(entry.each))),
+            tone.of(grouped(entry.cycles())),
+            Tone::Command.of(bar(entry.cycles(), cost.cycles)),
+        ]);
+    }
+    rows.push(vec![
+        Tone::Strong.of("total"),
+        Tone::Plain.of(""),
+        Tone::Plain.of(""),
+        Tone::Strong.of(grouped(cost.cycles)),
+        Tone::Dim.of(format!("stack: {}", stack_depth(cost, isa))),
+    ]);
+    page.table("<>>><", &rows);
+}
+
+/// A share of the whole, in eighths of a column.
+pub fn bar(part: u64, whole: u64) -> String {
+    let share = u128::from(part.min(whole)) * u128::from(8 * BAR_WIDTH);
+    let eighths = share.div_ceil(u128::from(whole.max(1))) as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// What a passed test used, beside what it was allowed.
+pub fn summary(test: &TestResult) -> String {
+    let budgeted = |budget: &Budget| {
+        let [used, allowed] = [budget.used, budget.allowed].map(grouped);
+        format!("{} {used} of {allowed}", measure(budget))
+    };
+    match (&test.cost, test.budgets.as_slice()) {
+        (Some(cost), []) => counted(cost.cycles, "cycle"),
+        (_, budgets) => budgets.iter().map(budgeted).collect::<Vec<_>>().join(", "),
+    }
+}
+
+/// The budgets that a test went over, and where its cycles went.
+pub fn budgets(page: &mut Page, graded: &Graded, test: &TestResult) {
+    let mut over = test
+        .budgets
+        .iter()
+        .filter(|budget| budget.used > budget.allowed)
+        .peekable();
+    if over.peek().is_none() {
+        return;
+    }
+    page.gap();
+    for budget in over {
+        let [used, allowed] = [budget.used, budget.allowed].map(grouped);
+        let terms = match budget.zero {
+            Some(zero) => format!("full marks up to {allowed}, none from {}", grouped(zero)),
+            None => format!("{allowed} allowed"),
+        };
+        let lead = Tone::Dim.of(format!("  {}  ", measure(budget)));
+        page.paragraph(lead, 4, Tone::Plain, &format!("{used} used; {terms}"));
+    }
+    // The closing account of a report with one test is this same table.
+    let among_others = graded
+        .tests
+        .iter()
+        .filter(|test| test.cost.is_some())
+        .count()
+        > 1;
+    if let Some(cost) = test.cost.as_ref().filter(|_| among_others) {
+        page.gap();
+        account(page, cost, &graded.levels, &graded.isa);
+    }
+}
+
+fn measure(budget: &Budget) -> &str {
+    match budget.measure.as_str() {
+        "l1_misses" => "L1 misses",
+        other => other,
+    }
+}
