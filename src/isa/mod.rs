@@ -1,6 +1,7 @@
 //! The instruction sets.
 
 pub mod mips;
+pub mod risc;
 pub mod riscv;
 pub mod services;
 pub mod tiny;

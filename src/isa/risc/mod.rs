@@ -1,0 +1,1 @@
+//! The table mechanism that MIPS and RISC-V share.
