@@ -1,8 +1,126 @@
-//! The instruction sets.
+//! The instruction sets. Each has a folder, implements [`Isa`], and stands in [`ALL`].
 
+mod abi;
 pub mod mips;
+mod process;
 pub mod risc;
 pub mod riscv;
 pub mod services;
 pub mod tiny;
 pub mod x86;
+
+use std::sync::Arc;
+
+pub use abi::{Abi, Duty, Field, Link, Register};
+pub use process::{Entry, Process, entry_point, junk, map_stack};
+
+use crate::asm::{Assembled, Image, Line, Options, Sources};
+use crate::machine::{Program, State, Width};
+
+pub const ALL: &[&dyn Isa] = &[];
+
+pub fn named(name: &str) -> Option<&'static dyn Isa> {
+    ALL.iter().copied().find(|isa| isa.name() == name)
+}
+
+/// The type of an argument or a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scalar {
+    /// An integer or pointer that fits a register.
+    Word,
+    /// 64 bits, which take a pair of registers on a 32-bit machine.
+    Long,
+    F32,
+    F64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Argument {
+    pub scalar: Scalar,
+    /// A float's bits, or an integer, sign-extended.
+    pub bits: u64,
+}
+
+/// A function's result, and the registers that hold it, lowest part first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Returned {
+    pub bits: u64,
+    pub fields: Vec<Field>,
+}
+
+impl Returned {
+    pub fn in_fields(state: &State, fields: Vec<Field>) -> Self {
+        let join = |high: u64, low: &Field| high.unbounded_shl(low.width.bits()) | low.read(state);
+        Self {
+            bits: fields.iter().rev().fold(0, join),
+            fields,
+        }
+    }
+}
+
+/// Everywhere, `dialect` is one of [`Isa::dialects`], or `None` for the default.
+pub trait Isa: Sync {
+    fn name(&self) -> &'static str;
+
+    fn dialects(&self) -> &'static [&'static str];
+
+    fn abi(&self) -> &'static Abi;
+
+    fn assemble(&self, sources: &mut Sources, dialect: Option<&str>, options: Options)
+    -> Assembled;
+
+    fn program(&self, image: Arc<Image>, dialect: Option<&str>) -> Arc<dyn Program>;
+
+    /// Prepares a machine whose segments are loaded: the stack (see [`map_stack`]), the memory past
+    /// the last datum, the heap, start-up registers and, for a whole program, its arguments.
+    /// `argv` leaves out the program's own name, and is `None` if only functions will be called.
+    fn boot(
+        &self,
+        state: &mut State,
+        image: &Image,
+        dialect: Option<&str>,
+        argv: Option<&[Vec<u8>]>,
+    );
+
+    /// Points a booted machine at the whole program's entry (see [`entry_point`]). A `main` gets
+    /// [`Abi::return_address`] to return to. `given.stack` has been pushed already.
+    fn start(&self, state: &mut State, image: &Image, dialect: Option<&str>);
+
+    /// The exit status of a program whose `main` has just returned.
+    fn status_on_return(&self, state: &State) -> i32;
+
+    /// Does what a caller does, short of the jump: it places the arguments and
+    /// [`Abi::return_address`], and leaves the stack pointer as it is on entry to a function.
+    fn pass(&self, state: &mut State, arguments: &[Argument]);
+
+    /// The result of a function that has just returned.
+    fn returned(&self, state: &State, scalar: Scalar) -> Returned;
+
+    /// Pushes one word for the harness, at no cost.
+    fn push(&self, state: &mut State, value: u64) {
+        let abi = self.abi();
+        let pointer = state.stack_pointer() - abi.word.bytes();
+        state.set(abi.stack_pointer, pointer);
+        state
+            .memory_mut()
+            .poke_number(pointer, abi.word.bytes(), value);
+    }
+
+    /// Every mnemonic that `forbid` may name, pseudo-instructions included, in lower case.
+    fn mnemonics(&self) -> Vec<String>;
+
+    /// The machine instructions that a line's bytes decode to, by mnemonic. The line may be data.
+    fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String>;
+
+    /// Whether `forbid = [rule]` covers a mnemonic, as written or as decoded. `mul` and `div` stand
+    /// for their families, and size suffixes are ignored.
+    fn forbids(&self, rule: &str, mnemonic: &str) -> bool;
+
+    /// The conditional branch that tests the opposite, for `check --mutate`.
+    fn opposite_branch(&self, mnemonic: &str) -> Option<String>;
+
+    /// The width of the groups in which a listing shows an instruction's encoding.
+    fn listing_group(&self) -> Width {
+        Width::W32
+    }
+}

@@ -1,1 +1,115 @@
-//! Micro-operations, the engine, memory, caches and cost.
+//! Micro-operations, the engines, memory, caches and cost. It knows no ISA and does no I/O.
+//!
+//! An ISA implements [`Program`]: it lowers the instruction at an address to [`Op`]s, and carries
+//! out system calls through a [`Guest`]. [`Machine::run`] is the fast engine, which gives a
+//! verdict. [`Machine::observe`] steps through the same run for an [`Observer`], at the same cost.
+
+mod alu;
+mod bus;
+mod cache;
+mod config;
+mod files;
+mod guest;
+mod lowering;
+mod memory;
+mod observer;
+mod op;
+mod slot;
+mod stack;
+mod state;
+mod step;
+mod stop;
+mod world;
+
+use std::sync::Arc;
+
+pub use alu::{Alu, Cond, Width};
+pub use cache::Caches;
+pub use config::{CacheShape, Cost, Hierarchy, Level, Limits};
+pub use files::{Files, OpenMode};
+pub use guest::{Guest, WORK_PER_INSTRUCTION};
+pub use lowering::{Flow, Instruction, Lowering, Program};
+pub use memory::{Memory, Permission, Region};
+pub use observer::{Effect, Observer};
+pub use op::{Address, Failure, Function, Mode, Op, Place, Test, Value};
+pub use slot::{Slot, Slots};
+pub use stack::Stack;
+pub use state::State;
+pub use stop::{Fault, FaultKind, Reach, Resource, Stop};
+pub use world::{Console, Output, World};
+
+/// A program, and the addresses at which a run of it ends.
+struct Code {
+    program: Arc<dyn Program>,
+    return_address: u64,
+    stop_at: Option<u64>,
+}
+
+impl Code {
+    #[inline(always)]
+    fn check_stops(&self, pc: u64) -> Result<(), Stop> {
+        if Some(pc) == self.stop_at {
+            Err(Stop::Reached)
+        } else if pc == self.return_address {
+            Err(Stop::Returned)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// One program on one shape of machine. What it has decoded is kept from run to run.
+pub struct Machine {
+    pub state: Box<State>,
+    code: Code,
+    stepper: step::Stepper,
+}
+
+impl Machine {
+    /// A jump to `return_address` ends a run with [`Stop::Returned`].
+    pub fn new(
+        program: Arc<dyn Program>,
+        return_address: u64,
+        hierarchy: Hierarchy,
+        limits: Limits,
+    ) -> Self {
+        Self {
+            state: Box::new(State::new(hierarchy, limits)),
+            code: Code {
+                program,
+                return_address,
+                stop_at: None,
+            },
+            stepper: step::Stepper::default(),
+        }
+    }
+
+    /// Ends runs just before the instruction at this address, with [`Stop::Reached`].
+    pub fn stop_at(&mut self, address: Option<u64>) {
+        self.code.stop_at = address;
+    }
+
+    /// Runs to the end, as fast as it can, and proves an endless loop if the state repeats.
+    pub fn run(&mut self) -> Stop {
+        self.run_until(u64::MAX)
+    }
+
+    /// Like [`Self::run`], but pauses once the count of instructions reaches `until`.
+    pub fn run_until(&mut self, until: u64) -> Stop {
+        self.observe(until, &mut ())
+    }
+
+    /// Steps until the run ends, the observer breaks, or the count of instructions reaches
+    /// `until`. It looks for no endless loop.
+    pub fn observe(&mut self, until: u64, observer: &mut impl Observer) -> Stop {
+        self.stepper
+            .run(&self.code, &mut self.state, until, observer)
+    }
+
+    /// The instruction at an address, or why there is none.
+    pub fn instruction_at(&self, pc: u64) -> Result<Instruction, Stop> {
+        let mut lowering = Lowering::default();
+        lowering.lower(&*self.code.program, pc, self.state.stack().pointer)?;
+        Ok(lowering.instruction)
+    }
+}

@@ -1,0 +1,114 @@
+//! An ISA's registers and calling convention, as data.
+
+use crate::machine::{Slot, State, Width};
+
+/// What the convention makes of a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    Zero,
+    StackPointer,
+    /// It receives the return address at a call.
+    Link,
+    /// Callee-saved.
+    Saved,
+    /// Caller-saved.
+    Scratch,
+    /// Caller-saved, but it may carry a result back.
+    Result,
+    /// Set at start-up or left to the system, such as `gp`. It gets no junk and is never judged.
+    Reserved,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    /// Every spelling in lower case, the usual one first.
+    pub names: &'static [&'static str],
+    pub slot: Slot,
+    pub width: Width,
+    pub duty: Duty,
+    pub float: bool,
+}
+
+/// A register, or a named part of one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub slot: Slot,
+    pub width: Width,
+    /// The lowest bit.
+    pub shift: u8,
+}
+
+impl Field {
+    pub fn read(&self, state: &State) -> u64 {
+        state.slots[self.slot] >> self.shift & self.width.mask()
+    }
+
+    pub fn write(&self, state: &mut State, value: u64) {
+        let mask = self.width.mask() << self.shift;
+        state.set(
+            self.slot,
+            state.slots[self.slot] & !mask | value << self.shift & mask,
+        );
+    }
+}
+
+/// Where a call leaves its return address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    Register(Slot),
+    /// On top of the stack.
+    Stack,
+    /// In the word at this byte address.
+    Memory(u64),
+}
+
+#[derive(Debug)]
+pub struct Abi {
+    /// A register's width, a pointer's and a stack item's.
+    pub word: Width,
+    /// The bytes that one step of a guest address spans: 4 on `tiny`, and otherwise 1. The image
+    /// and the machine use byte addresses; what a program holds in a pointer is in these units.
+    pub unit: u64,
+    pub registers: &'static [Register],
+    /// Names for parts of registers, such as `eax` and `ah`.
+    pub parts: &'static [(&'static str, Field)],
+    pub stack_pointer: Slot,
+    pub link: Link,
+    /// The registers that carry integer arguments, in order.
+    pub arguments: &'static [Slot],
+    /// The bytes below the stack pointer that a function may use.
+    pub red_zone: u64,
+    /// Whether there are conventions to judge; `tiny` has none, and no junk in its registers.
+    pub has_conventions: bool,
+    /// The byte address that the harness gives as a return address. Nothing is mapped there.
+    pub return_address: u64,
+    /// Unmapped byte addresses that the harness may place a test's values in.
+    pub values: std::ops::Range<u64>,
+}
+
+impl Abi {
+    pub fn register(&self, slot: Slot) -> Option<&'static Register> {
+        self.registers.iter().find(|register| register.slot == slot)
+    }
+
+    /// Letter case is free, and so is a leading `$` or `%`.
+    pub fn field(&self, name: &str) -> Option<Field> {
+        let bare = |name| str::trim_start_matches(name, ['$', '%']);
+        self.fields()
+            .find(|(known, _)| bare(known).eq_ignore_ascii_case(bare(name)))
+            .map(|(_, field)| field)
+    }
+
+    /// Every name of a register or of a part of one.
+    pub fn fields(&self) -> impl Iterator<Item = (&'static str, Field)> + use<> {
+        let whole = self.registers.iter().flat_map(|register| {
+            let field = Field {
+                slot: register.slot,
+                width: register.width,
+                shift: 0,
+            };
+            register.names.iter().map(move |&name| (name, field))
+        });
+        whole.chain(self.parts.iter().copied())
+    }
+}

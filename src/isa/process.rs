@@ -1,0 +1,143 @@
+//! A program on a machine: loading it, and starting it whole or at a function.
+
+use std::sync::Arc;
+
+use super::{Abi, Argument, Duty, Isa};
+use crate::asm::{Image, SegmentKind};
+use crate::machine::{Hierarchy, Limits, Machine, Permission, Slot, State};
+
+/// A test goes: [`Self::reset`], `given.stack` and the other givens, then [`Self::start`] or
+/// [`Self::call`], then a run of `machine`.
+pub struct Process {
+    pub isa: &'static dyn Isa,
+    pub image: Arc<Image>,
+    pub dialect: Option<&'static str>,
+    pub machine: Machine,
+}
+
+impl Process {
+    pub fn new(
+        isa: &'static dyn Isa,
+        image: Arc<Image>,
+        dialect: Option<&'static str>,
+        hierarchy: Hierarchy,
+        limits: Limits,
+    ) -> Self {
+        let program = isa.program(image.clone(), dialect);
+        let machine = Machine::new(program, isa.abi().return_address, hierarchy, limits);
+        Self {
+            isa,
+            image,
+            dialect,
+            machine,
+        }
+    }
+
+    pub fn abi(&self) -> &'static Abi {
+        self.isa.abi()
+    }
+
+    pub fn state(&self) -> &State {
+        &self.machine.state
+    }
+
+    pub fn state_mut(&mut self) -> &mut State {
+        &mut self.machine.state
+    }
+
+    /// A freshly loaded program, with an empty stack. `argv` leaves out the program's own name,
+    /// and is `None` if only functions will be called.
+    pub fn reset(&mut self, argv: Option<&[Vec<u8>]>) {
+        let state = &mut *self.machine.state;
+        state.reset();
+        for segment in &self.image.segments {
+            let permission = match segment.kind {
+                SegmentKind::Code | SegmentKind::ReadOnly => Permission::ReadOnly,
+                SegmentKind::Data => Permission::ReadWrite,
+            };
+            state.map(segment.base..segment.end(), permission);
+            state.memory_mut().poke(segment.base, &segment.bytes);
+        }
+        self.isa.boot(state, &self.image, self.dialect, argv);
+    }
+
+    /// Pushes one word.
+    pub fn push(&mut self, value: u64) {
+        self.isa.push(&mut self.machine.state, value);
+    }
+
+    /// Gets the whole program ready to run.
+    pub fn start(&mut self) {
+        self.isa
+            .start(&mut self.machine.state, &self.image, self.dialect);
+    }
+
+    /// Fills the registers that a called function may assume nothing about. Each value differs, and
+    /// is neither zero nor a valid address.
+    pub fn scatter_junk(&mut self) {
+        let abi = self.abi();
+        let judged = |duty| matches!(duty, Duty::Saved | Duty::Scratch | Duty::Result);
+        for register in abi
+            .registers
+            .iter()
+            .filter(|register| abi.has_conventions && judged(register.duty))
+        {
+            self.state_mut()
+                .set(register.slot, junk(register.slot) & register.width.mask());
+        }
+    }
+
+    /// Gets a call of the function at byte address `target` ready to run.
+    pub fn call(&mut self, target: u64, arguments: &[Argument]) {
+        let has_conventions = self.abi().has_conventions;
+        let state = &mut *self.machine.state;
+        self.isa.pass(state, arguments);
+        state.pc = target;
+        if has_conventions {
+            let pointer = state.stack_pointer();
+            let stack = state.stack_mut();
+            stack.limit = stack
+                .limit
+                .saturating_add_signed(-stack.depth_at(pointer).min(0));
+            stack.start = pointer;
+        }
+    }
+}
+
+/// The fixed junk for a slot. No ISA maps its low 32 bits, nor all 64.
+pub fn junk(slot: Slot) -> u64 {
+    0x0BAD_F00D_DEAD_0000 + (u64::from(slot.0) + 1) * 0x104
+}
+
+/// Maps a stack that grows down from `pointer`, and that may be used up to `top`.
+pub fn map_stack(state: &mut State, abi: &Abi, pointer: u64, top: u64) {
+    /// Room for the arguments that the harness pushes, which the limit does not count.
+    const ARGUMENT_ROOM: u64 = 4096;
+    let limit = state.limits().stack;
+    let bottom = pointer.saturating_sub(limit + abi.red_zone + ARGUMENT_ROOM);
+    state.map(bottom..top, Permission::ReadWrite);
+    state.set(abi.stack_pointer, pointer);
+    let stack = state.stack_mut();
+    (stack.pointer, stack.start, stack.limit) = (abi.stack_pointer, pointer, limit);
+}
+
+/// Where a whole program starts, as the byte address of `_start`, `__start`, `main` or its first
+/// instruction. With `prelude_first`, a first instruction with no label comes before `main`.
+pub fn entry_point(image: &Image, prelude_first: bool) -> Entry {
+    let label = |name| image.symbol(name).map(|symbol| symbol.address);
+    let first = image.first_instruction().map(|line| line.address);
+    let prelude = first.filter(|&first| prelude_first && image.label_at(first).is_none());
+    match label("_start").or(label("__start")).or(prelude) {
+        Some(address) => Entry::Bare(address),
+        None => label("main").map_or(first.map_or(Entry::Empty, Entry::Bare), Entry::Main),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A function, which may return.
+    Main(u64),
+    Bare(u64),
+    /// There is no instruction at all.
+    Empty,
+}

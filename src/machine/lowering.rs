@@ -1,0 +1,260 @@
+//! How an ISA describes one instruction to the engine.
+
+use super::{Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stop, Test, Value, Width};
+
+/// A program's code and system calls, as its ISA understands them.
+pub trait Program: Send + Sync {
+    /// Describes the instruction at `pc`. Where there is none, it gives the reason that the run
+    /// ends there, which is then not counted as an instruction. It must be a pure function of `pc`
+    /// and [`Lowering::memo`]: the engine also asks about code that is never reached.
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop>;
+
+    /// Carries out [`Op::Trap`].
+    fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop>;
+}
+
+/// What an instruction's form says about calls. It is a hint for explanations, never for results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Flow {
+    #[default]
+    Plain,
+    /// It leaves a return address where the ABI keeps one: `jal`, `call`.
+    Call,
+    /// The ISA's usual return: `jr $ra`, `ret`.
+    Return,
+}
+
+/// One machine instruction.
+#[derive(Clone, Debug, Default)]
+pub struct Instruction {
+    pub pc: u64,
+    /// The address just after it.
+    pub next: u64,
+    pub ops: Vec<Op>,
+    pub flow: Flow,
+    /// 1, or 0 for glue that the cost model does not count.
+    pub count: u32,
+    pub register_accesses: u32,
+}
+
+/// Collects the micro-operations of one instruction.
+#[derive(Debug, Default)]
+pub struct Lowering {
+    pub(super) instruction: Instruction,
+    /// For the ISA's own use, such as which comparison last set the flags. It is carried from an
+    /// instruction to the next one that is certain to follow it, and is zero otherwise, so
+    /// lowering must be right with a zero memo too.
+    pub memo: [u64; 4],
+    stated_accesses: Option<u32>,
+    temporaries: u8,
+}
+
+impl Lowering {
+    /// Lowers the instruction at `pc`, keeping the memo of the one before.
+    pub(super) fn lower(
+        &mut self,
+        program: &dyn Program,
+        pc: u64,
+        stack_pointer: Slot,
+    ) -> Result<&Instruction, Stop> {
+        let mut ops = std::mem::take(&mut self.instruction.ops);
+        ops.clear();
+        self.instruction = Instruction {
+            pc,
+            next: pc.wrapping_add(4),
+            ops,
+            count: 1,
+            ..Instruction::default()
+        };
+        (self.stated_accesses, self.temporaries) = (None, 0);
+        program.lower(pc, self)?;
+        let ops = &mut self.instruction.ops;
+        self.instruction.register_accesses = self
+            .stated_accesses
+            .unwrap_or_else(|| register_accesses(ops));
+        if let Some(last) = ops
+            .iter()
+            .rposition(|op| op.written() == Some(stack_pointer))
+        {
+            ops.insert(last + 1, Op::WatchStack);
+        }
+        Ok(&self.instruction)
+    }
+
+    /// The instruction's length in bytes, where it is not 4.
+    pub fn set_length(&mut self, bytes: u64) {
+        self.instruction.next = self.instruction.pc.wrapping_add(bytes);
+    }
+
+    pub fn set_flow(&mut self, flow: Flow) {
+        self.instruction.flow = flow;
+    }
+
+    /// Overrides the usual count: each register slot that is read once, and each written once.
+    pub fn set_register_accesses(&mut self, count: u32) {
+        self.stated_accesses = Some(count);
+    }
+
+    /// Leaves the instruction out of the count, as for the stub of a library function. It must
+    /// trap, so that its work is bounded.
+    pub fn set_uncounted(&mut self) {
+        self.instruction.count = 0;
+    }
+
+    /// A fresh slot. An instruction may take 62.
+    pub fn temporary(&mut self) -> Slot {
+        let slot = Slot(Slot::FIRST_TEMPORARY + self.temporaries);
+        assert!(
+            slot < Slot::DISCARD,
+            "an instruction ran out of temporaries"
+        );
+        self.temporaries += 1;
+        slot
+    }
+
+    pub fn push(&mut self, mut op: Op) {
+        if let Some(to) = op.written_mut().filter(|to| **to == Slot::ZERO) {
+            *to = Slot::DISCARD;
+        }
+        self.instruction.ops.push(op);
+    }
+
+    pub fn mov(&mut self, width: Width, to: Slot, from: impl Into<Value>) {
+        self.push(Op::Move {
+            to,
+            from: from.into(),
+            width,
+        });
+    }
+
+    pub fn extend(&mut self, width: Width, into: Width, to: Slot, from: impl Into<Value>) {
+        self.push(Op::Extend {
+            to,
+            from: from.into(),
+            width,
+            into,
+        });
+    }
+
+    pub fn insert(&mut self, width: Width, shift: u8, to: Slot, from: impl Into<Value>) {
+        self.push(Op::Insert {
+            to,
+            from: from.into(),
+            width,
+            shift,
+        });
+    }
+
+    pub fn alu(
+        &mut self,
+        op: Alu,
+        width: Width,
+        to: Slot,
+        a: impl Into<Value>,
+        b: impl Into<Value>,
+    ) {
+        self.push(Op::Alu {
+            op,
+            width,
+            to,
+            a: a.into(),
+            b: b.into(),
+        });
+    }
+
+    pub fn lea(&mut self, to: Slot, address: Address) {
+        self.push(Op::Lea { to, address });
+    }
+
+    pub fn compare(&mut self, to: Slot, test: Test) {
+        self.push(Op::Compare { to, test });
+    }
+
+    pub fn select(
+        &mut self,
+        width: Width,
+        to: Slot,
+        condition: Slot,
+        yes: impl Into<Value>,
+        no: impl Into<Value>,
+    ) {
+        self.push(Op::Select {
+            to,
+            condition,
+            yes: yes.into(),
+            no: no.into(),
+            width,
+        });
+    }
+
+    /// Takes up to four arguments; the rest are zero.
+    pub fn compute(&mut self, width: Width, to: Slot, given: &[Value], function: Function) {
+        let mut args = [Value::Const(0); 4];
+        args[..given.len()].copy_from_slice(given);
+        self.push(Op::Compute {
+            to,
+            function,
+            args,
+            width,
+        });
+    }
+
+    pub fn load(&mut self, to: Slot, place: Place) {
+        self.push(Op::Load {
+            to,
+            place,
+            signed: None,
+        });
+    }
+
+    pub fn load_signed(&mut self, into: Width, to: Slot, place: Place) {
+        self.push(Op::Load {
+            to,
+            place,
+            signed: Some(into),
+        });
+    }
+
+    pub fn store(&mut self, place: Place, from: impl Into<Value>) {
+        self.push(Op::Store {
+            from: from.into(),
+            place,
+        });
+    }
+
+    pub fn branch(&mut self, test: Test, target: u64) {
+        self.push(Op::Branch { test, target });
+    }
+
+    pub fn jump(&mut self, target: impl Into<Value>) {
+        self.push(Op::Jump {
+            target: target.into(),
+        });
+    }
+
+    pub fn fault_if(&mut self, test: Test, failure: &'static Failure) {
+        self.push(Op::FaultIf { test, failure });
+    }
+
+    pub fn trap(&mut self, number: u32) {
+        self.push(Op::Trap { number });
+    }
+}
+
+fn register_accesses(ops: &[Op]) -> u32 {
+    let bit = |slot: Slot| {
+        if slot.is_register() {
+            1_u128 << slot.0
+        } else {
+            0
+        }
+    };
+    let (mut read, mut written) = (0, 0);
+    for op in ops {
+        for (slot, _) in op.read() {
+            read |= bit(slot) & !written;
+        }
+        written |= op.written().map_or(0, bit);
+    }
+    read.count_ones() + written.count_ones()
+}

@@ -1,0 +1,54 @@
+//! The register file: numbered slots, which an ISA assigns as it likes within each class.
+
+use std::ops::{Index, IndexMut};
+
+/// One of 256 values of 64 bits. A narrower value is always held zero-extended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Slot(pub u8);
+
+impl Slot {
+    /// Slots below this are the guest's registers: always exact, and counted in the cost.
+    pub const FIRST_FLAG: u8 = 128;
+    /// Slots from `FIRST_FLAG` up to this are flags and other uncounted state. The fast engine
+    /// drops a write to one if no instruction can go on to read it.
+    /// From here on they are temporaries, which live for one instruction.
+    pub const FIRST_TEMPORARY: u8 = 192;
+    /// Reads as zero. What is written to it is discarded.
+    pub const ZERO: Slot = Slot(255);
+    /// Where writes to `ZERO` go.
+    pub(super) const DISCARD: Slot = Slot(254);
+
+    pub fn is_register(self) -> bool {
+        self.0 < Self::FIRST_FLAG
+    }
+
+    pub fn is_temporary(self) -> bool {
+        self.0 >= Self::FIRST_TEMPORARY && self != Self::ZERO
+    }
+}
+
+/// Something kept for every slot. An index is a byte, so it needs no bounds check.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slots<T = u64>(pub [T; 256]);
+
+impl<T: Copy + Default> Default for Slots<T> {
+    fn default() -> Self {
+        Self([T::default(); 256])
+    }
+}
+
+impl<T> Index<Slot> for Slots<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, slot: Slot) -> &T {
+        &self.0[usize::from(slot.0)]
+    }
+}
+
+impl<T> IndexMut<Slot> for Slots<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: Slot) -> &mut T {
+        &mut self.0[usize::from(slot.0)]
+    }
+}

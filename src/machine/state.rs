@@ -1,0 +1,118 @@
+//! Everything about a machine that changes as it runs. A clone is a checkpoint.
+
+use std::ops::Range;
+
+use super::bus::Bus;
+use super::{
+    Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Slot, Slots, Stack, World,
+};
+
+#[derive(Clone, Debug)]
+pub struct State {
+    pub slots: Slots,
+    pub pc: u64,
+    pub world: World,
+    pub output: Output,
+    pub(super) bus: Bus,
+    pub(super) instructions: u64,
+    pub(super) register_accesses: u64,
+    pub(super) work: u64,
+    pub(super) hierarchy: Hierarchy,
+    pub(super) limits: Limits,
+}
+
+impl State {
+    pub(super) fn new(hierarchy: Hierarchy, limits: Limits) -> Self {
+        Self {
+            slots: Slots::default(),
+            pc: 0,
+            world: World::default(),
+            output: Output::default(),
+            // The stack has a limit of its own.
+            bus: Bus::new(&hierarchy, limits.memory.saturating_add(limits.stack)),
+            instructions: 0,
+            register_accesses: 0,
+            work: 0,
+            hierarchy,
+            limits,
+        }
+    }
+
+    /// Back to nothing mapped, zero registers, cold caches and no cost.
+    pub fn reset(&mut self) {
+        self.bus.reset();
+        (self.slots, self.world, self.output) = Default::default();
+        (
+            self.pc,
+            self.instructions,
+            self.register_accesses,
+            self.work,
+        ) = (0, 0, 0, 0);
+    }
+
+    pub fn set(&mut self, slot: Slot, value: u64) {
+        if slot != Slot::ZERO {
+            self.slots[slot] = value;
+        }
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.bus.memory
+    }
+
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.bus.memory
+    }
+
+    /// Makes a range usable. It takes no room until it is touched.
+    pub fn map(&mut self, range: Range<u64>, permission: Permission) {
+        self.bus.set_permission(range, Some(permission));
+    }
+
+    pub fn unmap(&mut self, range: Range<u64>) {
+        self.bus.set_permission(range, None);
+    }
+
+    pub fn stack(&self) -> &Stack {
+        &self.bus.stack
+    }
+
+    pub fn stack_mut(&mut self) -> &mut Stack {
+        &mut self.bus.stack
+    }
+
+    pub fn stack_pointer(&self) -> u64 {
+        self.slots[self.bus.stack.pointer]
+    }
+
+    pub fn caches(&self) -> &Caches {
+        &self.bus.caches
+    }
+
+    pub fn hierarchy(&self) -> &Hierarchy {
+        &self.hierarchy
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    /// Accesses so far, by [`super::Level`].
+    pub fn served(&self) -> [u64; 4] {
+        self.bus.served()
+    }
+
+    pub fn cost(&self) -> Cost {
+        let cost = self
+            .hierarchy
+            .cost(self.instructions, self.register_accesses, self.served());
+        Cost {
+            stack: self.bus.stack.deepest,
+            ..cost
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! The exact engine: one instruction at a time, as it was lowered, with an observer.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Code, Effect, FaultKind, Guest, Instruction, Lowering, Mode, Observer, Op, Place, Program,
+    Reach, Resource, State, Stop,
+};
+
+/// The least work that a call is charged.
+const WORK_PER_TRAP: u64 = 16;
+
+#[derive(Debug)]
+struct Entry {
+    instruction: Instruction,
+    /// The entry that came next last time, which saves most look-ups.
+    follower: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Stepper {
+    entries: Vec<Entry>,
+    by_address: FxHashMap<u64, usize>,
+    latest: usize,
+    effects: Vec<Effect>,
+}
+
+impl Stepper {
+    /// Runs until `state.instructions` reaches `until`.
+    pub(super) fn run(
+        &mut self,
+        code: &Code,
+        state: &mut State,
+        until: u64,
+        observer: &mut impl Observer,
+    ) -> Stop {
+        loop {
+            if let Err(stop) = self.step(code, state, until, observer) {
+                return stop;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        code: &Code,
+        state: &mut State,
+        until: u64,
+        observer: &mut impl Observer,
+    ) -> Result<(), Stop> {
+        code.check_stops(state.pc)?;
+        self.fetch(code, state)?;
+        let instruction = &self.entries[self.latest].instruction;
+        let count = u64::from(instruction.count);
+        if state.instructions + count > state.limits.instructions {
+            return Err(Stop::Limit(Resource::Instructions));
+        }
+        if state.instructions + count > until {
+            return Err(Stop::Paused);
+        }
+        observer.before(state, instruction);
+        let (next, ending) = match execute(
+            &*code.program,
+            instruction,
+            state,
+            &mut self.effects,
+            observer,
+        ) {
+            Ok(next) => (next, None),
+            Err(stop @ Stop::Exit(_)) => (state.pc, Some(stop)),
+            Err(stop) => return Err(stop),
+        };
+        state.pc = next;
+        state.instructions += count;
+        state.register_accesses += u64::from(instruction.register_accesses);
+        let pause = observer
+            .after(state, instruction)
+            .break_value()
+            .map(|()| Stop::Paused);
+        ending.or(pause).map_or(Ok(()), Err)
+    }
+
+    /// Makes `latest` the instruction at `state.pc`.
+    #[inline(always)]
+    fn fetch(&mut self, code: &Code, state: &State) -> Result<(), Stop> {
+        let guess = self
+            .entries
+            .get(self.latest)
+            .map_or(0, |entry| entry.follower);
+        let right = self
+            .entries
+            .get(guess)
+            .is_some_and(|entry| entry.instruction.pc == state.pc);
+        self.latest = if right {
+            guess
+        } else {
+            self.look_up(code, state)?
+        };
+        Ok(())
+    }
+
+    fn look_up(&mut self, code: &Code, state: &State) -> Result<usize, Stop> {
+        let index = match self.by_address.get(&state.pc) {
+            Some(&index) => index,
+            None => {
+                let mut lowering = Lowering::default();
+                lowering.lower(&*code.program, state.pc, state.stack().pointer)?;
+                self.by_address.insert(state.pc, self.entries.len());
+                self.entries.push(Entry {
+                    instruction: lowering.instruction,
+                    follower: 0,
+                });
+                self.entries.len() - 1
+            }
+        };
+        self.entries[self.latest].follower = index;
+        Ok(index)
+    }
+}
+
+/// Gives the address of the next instruction.
+#[inline(always)]
+fn execute(
+    program: &dyn Program,
+    instruction: &Instruction,
+    state: &mut State,
+    effects: &mut Vec<Effect>,
+    observer: &mut impl Observer,
+) -> Result<u64, Stop> {
+    for op in &instruction.ops {
+        observer.op(state, op);
+        match *op {
+            Op::Load { to, place, signed } => {
+                let value = access(state, place, None, observer)?;
+                state.slots[to] =
+                    signed.map_or(value, |into| place.width.signed(value) as u64 & into.mask());
+            }
+            Op::Store { from, place } => {
+                _ = access(state, place, Some(from.read(&state.slots)), observer)?
+            }
+            Op::Branch { test, target } if test.holds(&state.slots) => return Ok(target),
+            Op::Jump { target } => return Ok(target.read(&state.slots)),
+            Op::FaultIf { test, failure } if test.holds(&state.slots) => return Err(failure.into()),
+            Op::Trap { number } => {
+                let next = trap(program, number, state, instruction.next, Some(effects));
+                effects
+                    .drain(..)
+                    .for_each(|effect| observer.effect(state, &effect));
+                return next;
+            }
+            Op::Halt => return Err(Stop::Exit(0)),
+            Op::WatchStack => watch_stack(state)?,
+            _ => {
+                if let Some((to, value)) = op.evaluate(&state.slots) {
+                    state.slots[to] = value;
+                }
+            }
+        }
+    }
+    Ok(instruction.next)
+}
+
+#[inline(always)]
+fn access(
+    state: &mut State,
+    place: Place,
+    stored: Option<u64>,
+    observer: &mut impl Observer,
+) -> Result<u64, Stop> {
+    let address = place.address.resolve(&state.slots);
+    let value = state.bus.access(address, place.width, place.mode, stored)?;
+    state.bus.accesses += u64::from(matches!(place.mode, Mode::Plain | Mode::Aligned));
+    observer.accessed(
+        state,
+        Reach {
+            address,
+            size: place.width.bytes(),
+            write: stored.is_some(),
+        },
+    );
+    Ok(value)
+}
+
+pub(super) fn watch_stack(state: &mut State) -> Result<(), Stop> {
+    let allowed = state.bus.stack.watch(state.stack_pointer());
+    if allowed {
+        Ok(())
+    } else {
+        Err(Stop::of_kind(FaultKind::StackOverflow))
+    }
+}
+
+/// Makes a system or library call, and gives the address of the next instruction.
+pub(super) fn trap(
+    program: &dyn Program,
+    number: u32,
+    state: &mut State,
+    next: u64,
+    effects: Option<&mut Vec<Effect>>,
+) -> Result<u64, Stop> {
+    let mut guest = Guest {
+        state,
+        effects,
+        next,
+    };
+    guest.work(WORK_PER_TRAP)?;
+    program.trap(number, &mut guest)?;
+    let next = guest.next;
+    watch_stack(state)?;
+    Ok(next)
+}
