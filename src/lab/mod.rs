@@ -1,1 +1,29 @@
-//! Reads and validates a lab's spec into plain types.
+//! Reads and validates a lab's spec into plain types. It knows nothing of how anything runs.
+
+mod budget;
+mod error;
+mod find;
+mod hardware;
+mod load;
+mod nulls;
+mod random;
+mod shrink;
+mod spanned;
+mod spec;
+mod test;
+mod text;
+mod validate;
+mod value;
+mod value_syntax;
+
+pub use budget::{Allowance, Amount, Budget, Measure};
+pub use error::{LabError, Mistake, nearest};
+pub use find::{Origin, all_labs};
+pub use hardware::{Cache, Hardware, Limits, Size};
+pub use load::{Lab, SourceFile};
+pub use random::{Draws, Generator, Random, Slot};
+pub use shrink::shrink;
+pub use spanned::{Named, Span, Spanned};
+pub use spec::{Convention, FORMAT, Rules, Spec, schema};
+pub use test::{Expect, Frozen, Given, Part, Step, Test};
+pub use value::{Form, Value, Width};

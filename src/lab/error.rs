@@ -1,0 +1,171 @@
+//! What is wrong with a lab, as plain data.
+
+use std::fmt;
+
+use super::Span;
+
+/// Why a lab cannot be used.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LabError {
+    /// The spec's path, as the user would write it.
+    pub file: String,
+    /// The text that the mistakes' spans point into.
+    pub text: String,
+    pub mistakes: Vec<Mistake>,
+}
+
+/// One thing to mend.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mistake {
+    /// `None` when no line is to blame, as for a file that cannot be read.
+    pub span: Option<Span>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Mistake {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            span: None,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    /// An empty span belongs to a value that no one wrote, and names no line.
+    pub fn at(span: &Span, message: impl Into<String>) -> Self {
+        Self {
+            span: Some(span.clone()).filter(|span| span.end > 0),
+            ..Self::new(message)
+        }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Suggests the valid name nearest to `wrong`, or else lists them all if they are few.
+    pub fn suggest<S: AsRef<str>>(self, wrong: &str, valid: impl IntoIterator<Item = S>) -> Self {
+        const FEW: usize = 24;
+        let valid: Vec<S> = valid.into_iter().collect();
+        let names = || valid.iter().map(AsRef::as_ref);
+        match nearest(wrong, names()) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if (1..=FEW).contains(&valid.len()) => {
+                let names: Vec<_> = names().map(|name| format!("`{name}`")).collect();
+                self.help(format!("the choices are {}", names.join(", ")))
+            }
+            None => self,
+        }
+    }
+
+    /// Puts the TOML reader's complaint into a lab author's words.
+    pub(super) fn from_toml(error: &toml::de::Error) -> Self {
+        let message = error.message().trim();
+        let span = error.span();
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        let mistake = match quoted.split_first() {
+            Some((key, valid)) if message.starts_with("unknown field") => {
+                let unknown = Self::new(format!("`{key}` is not a key here"));
+                match home_of(key) {
+                    Some(home) => unknown.help(home),
+                    None => unknown.suggest(key, valid),
+                }
+            }
+            Some((word, valid)) if message.starts_with("unknown variant") => {
+                Self::new(format!("`{word}` is not a choice here")).suggest(word, valid)
+            }
+            Some((key, _)) if message.starts_with("missing field") => {
+                Self::new(format!("`{key}` is missing"))
+            }
+            _ if message.contains("recursion") => Self::new("values are nested too deeply")
+                .help("at most 80 brackets and braces may be open at once"),
+            _ => Self::new(in_plain_words(message)),
+        };
+        Self { span, ..mistake }
+    }
+}
+
+/// Where a key belongs that is valid only elsewhere.
+fn home_of(key: &str) -> Option<String> {
+    match key {
+        "title" | "isa" | "dialect" | "task" | "starter" | "hints" | "support" | "submit"
+        | "seed" => Some(format!("`{key}` goes at the top, before the first [table]")),
+        "return" | "stdout" | "exit" | "fault" => Some(format!("did you mean `expect.{key}`?")),
+        "stdin" | "argv" => Some(format!("did you mean `given.{key}`?")),
+        _ => None,
+    }
+}
+
+fn in_plain_words(message: &str) -> String {
+    const WORDS: [(&str, &str); 12] = [
+        ("invalid type: ", "found "),
+        ("invalid value: ", "found "),
+        ("found map", "found a table"),
+        ("found sequence", "found a list"),
+        ("found string", "found the text"),
+        ("found integer", "found the number"),
+        ("found floating point", "found the number"),
+        ("expected a sequence", "expected a list"),
+        ("expected a string", "expected text in quotes"),
+        ("expected a boolean", "expected true or false"),
+        ("expected u64", "expected a whole number, 0 or more"),
+        ("expected f64", "expected a number"),
+    ];
+    let reword = |text: String, (from, to): &(&str, &str)| text.replace(from, to);
+    WORDS.iter().fold(message.to_owned(), reword)
+}
+
+/// The name most like `wrong`, if any is like it.
+pub fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = wrong.to_lowercase();
+    let allowed = wrong.len().div_ceil(3);
+    let rate = |name: &'a str| {
+        let lower = name.to_lowercase();
+        let distance = strsim::osa_distance(&wrong, &lower);
+        let shares_start = wrong.len().min(lower.len()) >= 3
+            && (lower.starts_with(&wrong) || wrong.starts_with(&lower));
+        (distance <= allowed || shares_start).then_some((distance, name))
+    };
+    let best = names
+        .into_iter()
+        .filter_map(rate)
+        .min_by_key(|rated| rated.0);
+    best.map(|(_, name)| name)
+}
+
+impl LabError {
+    /// An error that no line of a spec is to blame for.
+    pub fn plain(file: impl Into<String>, mistake: Mistake) -> Self {
+        Self {
+            file: file.into(),
+            text: String::new(),
+            mistakes: vec![mistake],
+        }
+    }
+
+    /// The line of a mistake, counted from 1.
+    pub fn line_of(&self, mistake: &Mistake) -> Option<usize> {
+        let before = self.text.as_bytes().get(..mistake.span.as_ref()?.start)?;
+        Some(1 + before.iter().filter(|&&byte| byte == b'\n').count())
+    }
+}
+
+impl fmt::Display for LabError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, mistake) in self.mistakes.iter().enumerate() {
+            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, self.file)?;
+            if let Some(line) = self.line_of(mistake) {
+                write!(out, ":{line}")?;
+            }
+            write!(out, ": {}", mistake.message)?;
+            if let Some(help) = &mistake.help {
+                write!(out, " ({help})")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for LabError {}

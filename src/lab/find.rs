@@ -1,0 +1,216 @@
+//! Finds a lab by path, in `./labs`, or among the built-in ones; and finds its solution.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use rust_embed::Embed;
+
+use super::{Lab, LabError, Mistake, SourceFile};
+
+/// The most that a spec, or a file beside it, may hold.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// The endings that a solution may have, best first. Any other is taken only if none of these is.
+const ENDINGS: [&str; 6] = ["s", "asm", "S", "nasm", "tiny", "txt"];
+
+#[derive(Embed)]
+#[folder = "labs"]
+#[allow_missing = true]
+struct BuiltInLabs;
+
+#[derive(Embed)]
+#[folder = "solutions"]
+#[allow_missing = true]
+struct BuiltInSolutions;
+
+/// Where a lab's spec lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(PathBuf),
+    BuiltIn,
+}
+
+impl Origin {
+    /// Reads a file beside the spec.
+    pub fn read_beside(&self, name: &str) -> io::Result<Vec<u8>> {
+        if !stays_inside(name) {
+            return Err(io::Error::other(
+                "it must lie in the spec's folder, or below it",
+            ));
+        }
+        match self {
+            Self::File(spec) => read(&spec.with_file_name(name)),
+            Self::BuiltIn => built_in::<BuiltInLabs>(name),
+        }
+    }
+}
+
+/// Whether a relative path keeps below the folder that it starts from.
+pub(super) fn stays_inside(name: &str) -> bool {
+    let mut parts = Path::new(name).components();
+    !name.is_empty() && parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+fn built_in<Folder: Embed>(name: &str) -> io::Result<Vec<u8>> {
+    let file = Folder::get(name).ok_or(io::ErrorKind::NotFound)?;
+    Ok(file.data.into_owned())
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?
+        .take(MOST_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(io::Error::other(format!(
+            "it is larger than {} MiB",
+            MOST_BYTES >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect()
+}
+
+/// The name of each lab in `./labs` and of each built-in one, with `lab2` before `lab10`.
+pub fn all_labs() -> Vec<String> {
+    let built_in = BuiltInLabs::iter().map(String::from);
+    let files = names_in(Path::new("labs")).into_iter().chain(built_in);
+    let names = files.filter_map(|file| file.strip_suffix(".toml").map(String::from));
+    let names: BTreeSet<_> = names
+        .filter(|name| !name.starts_with('.') && !name.contains('/'))
+        .collect();
+    let mut names = Vec::from_iter(names);
+    names.sort_by_cached_key(|name| {
+        let (word, rest) = name.split_at(
+            name.find(|c: char| c.is_ascii_digit())
+                .unwrap_or(name.len()),
+        );
+        let digits = rest.split(|c: char| !c.is_ascii_digit()).next();
+        (
+            word.to_owned(),
+            digits.and_then(|digits| digits.parse::<u64>().ok()),
+        )
+    });
+    names
+}
+
+impl Lab {
+    /// Loads `wanted`: a path to a `.toml` file, a name in `./labs`, or a built-in lab.
+    pub fn find(wanted: &str) -> Result<Self, LabError> {
+        let is_path = wanted.to_lowercase().ends_with(".toml");
+        let file = if is_path {
+            wanted.to_owned()
+        } else {
+            format!("{wanted}.toml")
+        };
+        let local = Path::new("labs").join(&file);
+        if is_path && Path::new(wanted).exists() {
+            Self::open(Path::new(wanted))
+        } else if local.is_file() {
+            Self::open(&local)
+        } else if is_path {
+            Self::open(Path::new(wanted))
+        } else if let Ok(bytes) = built_in::<BuiltInLabs>(&file) {
+            Self::parse(wanted, Origin::BuiltIn, &bytes)
+        } else {
+            let unknown = Mistake::new(format!("there is no lab named `{wanted}`"));
+            let unknown = unknown
+                .help("`grade list` shows the labs")
+                .suggest(wanted, all_labs());
+            Err(LabError::plain(wanted, unknown))
+        }
+    }
+
+    /// Loads the spec at `path`.
+    pub fn open(path: &Path) -> Result<Self, LabError> {
+        let bytes = read(path).map_err(|error| {
+            let file = path.display().to_string();
+            let mistake = Mistake::new(format!("cannot read {file}: {error}"));
+            LabError::plain(file, mistake)
+        })?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::parse(&name, Origin::File(path.to_owned()), &bytes)
+    }
+
+    /// The solution's files: `solutions/NAME.*`, or those of `submit` in `solutions/NAME/`.
+    /// There are none if the lab has no solution.
+    pub fn solution(&self) -> Result<Vec<SourceFile>, LabError> {
+        let Origin::File(spec) = &self.origin else {
+            let names: Vec<_> = BuiltInSolutions::iter().map(String::from).collect();
+            return self.solution_among(
+                Path::new("solutions"),
+                &names,
+                built_in::<BuiltInSolutions>,
+            );
+        };
+        let labs = spec.parent().unwrap_or(Path::new(""));
+        let above = match labs.components().next_back() {
+            Some(Component::Normal(_)) => labs.with_file_name("solutions"),
+            _ => labs.join("../solutions"),
+        };
+        // A spec that lies in no `labs` folder may have `solutions` beside it.
+        for folder in [labs.join("solutions"), above] {
+            let inner = names_in(&folder.join(&self.name)).into_iter();
+            let mut names = names_in(&folder);
+            names.retain(|name| *name != self.name);
+            names.extend(inner.map(|name| format!("{}/{name}", self.name)));
+            let files = self.solution_among(&folder, &names, |name| read(&folder.join(name)))?;
+            if !files.is_empty() {
+                return Ok(files);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn solution_among(
+        &self,
+        folder: &Path,
+        names: &[String],
+        read: impl Fn(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Vec<SourceFile>, LabError> {
+        let submitted = self.spec.submit.iter();
+        let mut chosen: Vec<String> = if names
+            .iter()
+            .any(|name| name.starts_with(&format!("{}/", self.name)))
+        {
+            submitted
+                .map(|file| format!("{}/{file}", self.name))
+                .collect()
+        } else {
+            submitted
+                .map(|file| format!("{}.{file}", self.name))
+                .filter(|name| names.contains(name))
+                .collect()
+        };
+        if chosen.is_empty() {
+            let ranked = names.iter().filter_map(|name| {
+                let ending = name.strip_prefix(&self.name)?.strip_prefix('.')?;
+                let rank = ENDINGS.iter().position(|&known| known == ending);
+                let plain = ending.chars().all(|c| c.is_ascii_alphanumeric());
+                (plain && !["md", "toml", "bak"].contains(&ending))
+                    .then_some((rank.unwrap_or(usize::MAX), name))
+            });
+            chosen.extend(ranked.min().map(|(_, name)| name.clone()));
+        }
+        let load = |name: String| {
+            let path = folder.join(&name).display().to_string();
+            let unreadable =
+                |error| self.error(Mistake::new(format!("cannot read {path}: {error}")));
+            let bytes = read(&name).map_err(unreadable)?;
+            Ok(SourceFile {
+                name: path,
+                bytes,
+                written_at: None,
+            })
+        };
+        chosen.into_iter().map(load).collect()
+    }
+}

@@ -1,0 +1,306 @@
+//! Checks what can be checked without an ISA, and puts each test into one shape.
+
+use std::collections::HashSet;
+use std::mem::take;
+
+use super::find::stays_inside;
+use super::random::{MOST_DRAWS, Source};
+use super::value_syntax::NO_WIDTH;
+use super::{
+    Expect, FORMAT, Form, Generator, Mistake, Part, Rules, Spanned, Spec, Step, Test, Value,
+};
+
+const MOST_REPEATS: u64 = 100_000;
+
+pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
+    mistakes.extend(
+        spec.format
+            .iter()
+            .filter(|format| format.item != FORMAT)
+            .map(unknown_format),
+    );
+    spec.machine.validate(mistakes);
+    spec.limits.validate(mistakes);
+    if spec.tests.is_empty() {
+        mistakes.push(Mistake::new("a lab needs at least one [[test]]"));
+    }
+    let mut files = HashSet::new();
+    for name in &spec.submit {
+        if !stays_inside(name) {
+            mistakes.push(Mistake::at(
+                &name.span,
+                "a submitted file must lie in the student's folder",
+            ));
+        } else if !files.insert(name.to_lowercase()) {
+            mistakes.push(Mistake::at(&name.span, format!("`{name}` is listed twice")));
+        }
+    }
+    let mut names = HashSet::new();
+    for (index, test) in spec.tests.iter_mut().enumerate() {
+        if test.name.trim().is_empty() {
+            test.name = Spanned::new(format!("test {}", index + 1), test.span.clone());
+        }
+        if !names.insert(test.name.item.clone()) {
+            let message = format!("another test is also named `{}`", test.name);
+            mistakes.push(Mistake::at(&test.name.span, message));
+        }
+        gather_steps(test, mistakes);
+        read_by_place(test);
+        check_test(test, mistakes);
+    }
+}
+
+pub(super) fn unknown_format(format: &Spanned<u64>) -> Mistake {
+    let message = format!("this lab is in format {format}, and this `grade` reads format {FORMAT}");
+    Mistake::at(&format.span, message).help("install the `grade` that the lab was written for")
+}
+
+/// Moves the test's own call and expectations into its last step.
+fn gather_steps(test: &mut Spanned<Test>, mistakes: &mut Vec<Mistake>) {
+    let own = Step {
+        call: test.call.take(),
+        args: take(&mut test.args),
+        expect: take(&mut test.expect),
+        same_as_solution: take(&mut test.same_as_solution),
+    };
+    for step in test.steps.iter().filter(|step| step.call.is_none()) {
+        mistakes.push(Mistake::at(&step.span, "each step needs a `call`"));
+    }
+    let span = test.span.clone();
+    let Some(last) = test.steps.last_mut() else {
+        return test.steps.push(Spanned::new(own, span));
+    };
+    let stray = own
+        .call
+        .map(|call| call.span)
+        .or(own.args.first().map(|arg| arg.span.clone()));
+    if let Some(span) = stray {
+        mistakes.push(Mistake::at(
+            &span,
+            "with `steps`, each step has its own `call` and `args`",
+        ));
+    }
+    let singles = |expect: &Expect| {
+        let Expect {
+            stack,
+            result,
+            stdout,
+            exit,
+            fault,
+            args,
+            ..
+        } = expect;
+        [
+            stack.is_some(),
+            result.is_some(),
+            stdout.is_some(),
+            exit.is_some(),
+            fault.is_some(),
+            !args.is_empty(),
+        ]
+    };
+    if singles(&own.expect)
+        .into_iter()
+        .zip(singles(&last.expect))
+        .any(|both| both == (true, true))
+    {
+        let message = "the test and its last step expect the same part of the state";
+        mistakes.push(Mistake::at(&last.span, message).help("keep one of the two"));
+    }
+    last.expect.merge(own.expect);
+    last.same_as_solution.extend(own.same_as_solution);
+}
+
+/// Text means a label on the stack, and `"?"` means anything in an expected list.
+fn read_by_place(test: &mut Test) {
+    fn wildcards(values: &mut [Value]) {
+        for value in values {
+            if matches!(&value.form, Form::Text(text) if text == "?") {
+                value.form = Form::Any(None);
+            }
+        }
+    }
+    fn labels(values: &mut [Value]) {
+        for value in values {
+            if let Form::Text(name) = &mut value.form {
+                value.form = Form::Label(take(name));
+            }
+        }
+    }
+    labels(&mut test.given.stack);
+    for expect in test.expectations_mut() {
+        wildcards(&mut expect.args);
+        if let Some(stack) = &mut expect.stack {
+            wildcards(stack);
+            labels(stack);
+        }
+        for value in expect.values_mut() {
+            value.walk_mut(&mut |value| {
+                if let Form::List(members) = &mut value.form {
+                    wildcards(members);
+                }
+            });
+        }
+    }
+}
+
+fn check_test(test: &Spanned<Test>, mistakes: &mut Vec<Mistake>) {
+    if let Some(points) = test
+        .points
+        .as_ref()
+        .filter(|points| !(0.0..=1e9).contains(&points.item))
+    {
+        mistakes.push(Mistake::at(
+            &points.span,
+            "points must be from 0 to 1,000,000,000",
+        ));
+    }
+    if let Some(repeat) = test
+        .repeat
+        .as_ref()
+        .filter(|repeat| !(1..=MOST_REPEATS).contains(repeat))
+    {
+        mistakes.push(Mistake::at(
+            &repeat.span,
+            format!("`repeat` must be from 1 to {MOST_REPEATS}"),
+        ));
+    }
+    let mut draws = 0;
+    for input in test.inputs() {
+        given(input, mistakes);
+        input.walk(&mut |value| {
+            if let Form::Random(random) = &value.form {
+                draws += random.draws();
+            }
+        });
+    }
+    if draws > MOST_DRAWS {
+        let message = format!("one test may draw at most {MOST_DRAWS} random numbers");
+        return mistakes.push(Mistake::at(&test.name.span, message));
+    }
+    for (index, step) in test.steps.iter().enumerate() {
+        check_step(step, mistakes);
+        let ends = [
+            step.expect.exit.as_ref().map(|exit| &exit.span),
+            step.expect.fault.as_ref().map(|fault| &fault.span),
+        ];
+        match ends {
+            [Some(span), Some(_)] => {
+                mistakes.push(Mistake::at(span, "a run cannot both exit and fault"))
+            }
+            [Some(span), _] | [_, Some(span)] if index + 1 < test.steps.len() => {
+                mistakes.push(Mistake::at(span, "only the last step can end the program"));
+            }
+            [Some(span), _] | [_, Some(span)] if test.stop_at.is_some() => {
+                mistakes.push(Mistake::at(
+                    span,
+                    "a run that ends at `stop_at` neither exits nor faults",
+                ));
+            }
+            _ => {}
+        }
+    }
+    for frozen in &test.frozen {
+        if !Generator::of(test).admits(&frozen.draws) || frozen.expect.len() != test.steps.len() {
+            let stale = Mistake::at(&frozen.span, "these frozen answers are not for this test");
+            mistakes.push(stale.help("run `grade package` again"));
+        }
+    }
+    let idle =
+        |step: &Spanned<Step>| step.expect.checks_nothing() && step.same_as_solution.is_empty();
+    let Rules {
+        forbid, recursive, ..
+    } = &test.rules;
+    let judged = !(test.budget.is_empty()
+        && test.frozen.is_empty()
+        && forbid.is_empty()
+        && recursive.is_empty());
+    if test.steps.iter().all(idle) && test.stop_at.is_none() && !judged {
+        let idle = Mistake::at(
+            &test.span,
+            format!("the test `{}` checks nothing", test.name),
+        );
+        mistakes.push(idle.help("add `expect`, `same_as_solution` or a `budget`"));
+    }
+}
+
+fn check_step(step: &Step, mistakes: &mut Vec<Mistake>) {
+    let expect = &step.expect;
+    expect.values().for_each(|value| expected(value, mistakes));
+    let no_call = |span| Mistake::at(span, "this needs a `call`");
+    if step.call.is_none() {
+        let values = step
+            .args
+            .first()
+            .into_iter()
+            .chain(&expect.result)
+            .chain(expect.args.first());
+        mistakes.extend(values.map(|value| no_call(&value.span)));
+    }
+    for (index, value) in expect
+        .args
+        .iter()
+        .enumerate()
+        .filter(|_| step.call.is_some())
+    {
+        let message = match step.args.get(index) {
+            None => format!("the call has no argument {}", index + 1),
+            Some(arg) if arg.target().is_some() || matches!(arg.form, Form::Label(_)) => continue,
+            Some(arg) if value.checks_nothing() || arg.form == value.form => continue,
+            Some(_) => format!(
+                "argument {} is passed by value and cannot change; write \"?\"",
+                index + 1
+            ),
+        };
+        mistakes.push(Mistake::at(&value.span, message));
+    }
+    for part in &step.same_as_solution {
+        match &part.item {
+            Part::Unknown(name) => {
+                let unknown =
+                    Mistake::at(&part.span, format!("`{name}` is not a part of the state"));
+                mistakes.push(unknown.suggest(name, Part::names()));
+            }
+            Part::Result(_) | Part::ResultText | Part::Args if step.call.is_none() => {
+                mistakes.push(no_call(&part.span));
+            }
+            Part::Args if step.args.iter().all(|arg| arg.target().is_none()) => {
+                mistakes.push(Mistake::at(
+                    &part.span,
+                    "no argument is passed by address, so this checks nothing",
+                ));
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn given(value: &Value, mistakes: &mut Vec<Mistake>) {
+    value.walk(&mut |value| match &value.form {
+        Form::Any(_) => mistakes.push(Mistake::at(
+            &value.span,
+            "\"?\" can be expected, but not given",
+        )),
+        _ => mistakes.extend(lacks_width(value)),
+    });
+}
+
+fn expected(value: &Value, mistakes: &mut Vec<Mistake>) {
+    value.walk(&mut |value| match &value.form {
+        Form::Random(_) => {
+            let random = Mistake::at(&value.span, "a random value cannot be expected");
+            mistakes.push(random.help("`same_as_solution` checks the answers to random inputs"));
+        }
+        _ => mistakes.extend(lacks_width(value)),
+    });
+}
+
+fn lacks_width(value: &Value) -> Option<Mistake> {
+    let lacks = match &value.form {
+        Form::Float { within, .. } => *within == NO_WIDTH,
+        Form::Random(random) => matches!(random.source, Source::Real(..)) && random.width.is_none(),
+        _ => false,
+    };
+    let mistake = || Mistake::at(&value.span, "a fraction needs a width");
+    lacks.then(|| mistake().help("write it inside { f32 = … } or { f64 = … }"))
+}
