@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use super::result_difference::{Cell, Cells, Difference};
 use crate::diagnose::Finding;
+pub use crate::machine::Cost;
 
 /// Raised when a field of the JSON changes its meaning or goes away.
 pub const FORMAT_VERSION: u32 = 1;
@@ -72,20 +73,6 @@ pub struct TestResult {
     pub repeat: Option<Repeat>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shrunk: Option<Shrunk>,
-}
-
-/// What a run cost. Each level counts the accesses that it served.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cost {
-    pub instructions: u64,
-    pub cycles: u64,
-    pub registers: u64,
-    pub l1: u64,
-    pub l2: u64,
-    pub l3: u64,
-    pub ram: u64,
-    /// The greatest depth, in bytes (cells in `tiny`).
-    pub stack: u64,
 }
 
 /// A budget of a test, kept or not.
