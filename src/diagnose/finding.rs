@@ -45,6 +45,9 @@ pub struct Finding {
     /// What to try.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub help: Option<String>,
+    /// How many instructions had run before the named line did, that time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<u64>,
 }
 
 impl Finding {
@@ -57,6 +60,7 @@ impl Finding {
             related: Vec::new(),
             details: Vec::new(),
             help: None,
+            step: None,
         }
     }
 

@@ -82,7 +82,7 @@ pub struct Abi {
     pub has_conventions: bool,
     /// The byte address that the harness gives as a return address. Nothing is mapped there.
     pub return_address: u64,
-    /// Unmapped byte addresses that the harness may place a test's values in.
+    /// Byte addresses that the harness may place a test's values in. On `tiny` they are mapped.
     pub values: std::ops::Range<u64>,
 }
 

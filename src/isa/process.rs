@@ -70,6 +70,7 @@ impl Process {
     pub fn start(&mut self) {
         self.isa
             .start(&mut self.machine.state, &self.image, self.dialect);
+        self.machine.state.record_depth();
     }
 
     /// Fills the registers that a called function may assume nothing about. Each value differs, and

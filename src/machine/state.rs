@@ -85,6 +85,11 @@ impl State {
         self.slots[self.bus.stack.pointer]
     }
 
+    /// Takes the stack pointer into the greatest depth, and says whether it is within the limit.
+    pub fn record_depth(&mut self) -> bool {
+        self.bus.stack.watch(self.stack_pointer())
+    }
+
     pub fn caches(&self) -> &Caches {
         &self.bus.caches
     }

@@ -183,8 +183,7 @@ fn access(
 }
 
 pub(super) fn watch_stack(state: &mut State) -> Result<(), Stop> {
-    let allowed = state.bus.stack.watch(state.stack_pointer());
-    if allowed {
+    if state.record_depth() {
         Ok(())
     } else {
         Err(Stop::of_kind(FaultKind::StackOverflow))
