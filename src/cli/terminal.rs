@@ -1,19 +1,35 @@
 //! Standard output and standard error, with closed pipes and full disks in mind.
 
 use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 
 use crate::report::page::Page;
 use crate::report::printable;
 
+static READER_HAS_LEFT: AtomicBool = AtomicBool::new(false);
+
 /// Writes to standard output. A reader that has left, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            READER_HAS_LEFT.store(true, Ordering::Relaxed);
+            Ok(())
+        }
         result => result.context("cannot write to standard output"),
     }
+}
+
+pub fn reader_has_left() -> bool {
+    READER_HAS_LEFT.load(Ordering::Relaxed)
+}
+
+/// Prints the page that a command ends with.
+pub fn show(page: Page) -> Result<ExitCode> {
+    print(&page.finish()).map(|()| ExitCode::SUCCESS)
 }
 
 /// Writes to standard error. If that fails, there is nowhere left to say so.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub use super::result_difference::{Cell, Cells, Difference};
 use crate::diagnose::Finding;
 pub use crate::machine::Cost;
+use crate::machine::Hierarchy;
 
 /// Raised when a field of the JSON changes its meaning or goes away.
 pub const FORMAT_VERSION: u32 = 1;
@@ -140,6 +141,19 @@ impl TestResult {
             hidden: true,
             problems: public.iter().cloned().chain(bare).collect(),
             ..Self::default()
+        }
+    }
+}
+
+impl From<&Hierarchy> for Levels {
+    fn from(hierarchy: &Hierarchy) -> Self {
+        let [l1, l2, l3] = hierarchy.caches.map(|cache| Some(cache?.cycles));
+        Self {
+            registers: hierarchy.register_cycles,
+            l1,
+            l2,
+            l3,
+            ram: hierarchy.ram_cycles,
         }
     }
 }

@@ -3,13 +3,17 @@
 mod account;
 mod diff;
 pub mod file;
+pub mod listing;
 mod outline;
 pub mod page;
 pub mod platform;
+pub mod spec;
 pub mod text;
 
 use std::borrow::Cow;
 use std::fmt::Write;
+
+use unicode_width::UnicodeWidthStr;
 
 use crate::grading::result::Graded;
 
@@ -35,6 +39,21 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
         '\t' => out.write_char(' '),
         _ => show_escaped(out, character),
     })
+}
+
+/// A line of source, with spaces up to each tab stop.
+pub fn untabbed(line: &str) -> String {
+    const TAB: usize = 8;
+    let mut out = String::with_capacity(line.len());
+    let mut pieces = line.split('\t').peekable();
+    while let Some(piece) = pieces.next() {
+        let piece = one_line(piece);
+        out.push_str(&piece);
+        if pieces.peek().is_some() {
+            out.extend(std::iter::repeat_n(' ', TAB - piece.width() % TAB));
+        }
+    }
+    out
 }
 
 /// `1234567` as `1,234,567`.

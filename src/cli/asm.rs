@@ -1,0 +1,21 @@
+//! `grade asm`: the listing.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::{program, terminal};
+use crate::asm::Options;
+use crate::report::listing;
+
+pub fn run(args: &program::Args) -> Result<ExitCode> {
+    let options = Options {
+        allow_undefined: true,
+    };
+    let Some(program) = args.assemble(options)? else {
+        return Ok(ExitCode::FAILURE);
+    };
+    let mut page = terminal::page();
+    listing::render(&mut page, program.isa, &program.sources, &program.image);
+    terminal::show(page)
+}

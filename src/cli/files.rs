@@ -1,0 +1,165 @@
+//! Finds and reads the files of one submission.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::includes::OwnFolder;
+use super::reads::Reads;
+use crate::asm::{Role, SourceFile, Sources};
+use crate::lab::Lab;
+
+/// The endings of a file that is named after its lab.
+const ENDINGS: [&str; 4] = ["s", "asm", "nasm", "tiny"];
+/// What Notepad makes of them.
+const TEXT_ENDINGS: [&str; 3] = ["s.txt", "asm.txt", "txt"];
+
+/// A submission's folder, and its files by their paths from there.
+#[derive(Clone)]
+pub struct Files {
+    pub folder: PathBuf,
+    pub names: Vec<PathBuf>,
+    pub reads: Reads,
+}
+
+impl Files {
+    /// Exactly these files. The submission's folder is that of the first.
+    pub fn named(paths: &[PathBuf]) -> Result<Self> {
+        let folder = paths.first().and_then(|first| first.parent());
+        let folder = folder.unwrap_or(Path::new("")).to_owned();
+        let name = |path: &PathBuf| match path.strip_prefix(&folder) {
+            Ok(inside) => Ok(inside.to_owned()),
+            Err(_) => std::path::absolute(path),
+        };
+        let names = paths.iter().map(name).collect::<io::Result<_>>()?;
+        Ok(Self {
+            folder,
+            names,
+            reads: Reads::default(),
+        })
+    }
+
+    /// What the user means by `paths`, which may be a folder, or some of the lab's several files.
+    pub fn for_lab(lab: &Lab, paths: &[PathBuf]) -> Result<Self> {
+        if let [folder] = paths
+            && folder.is_dir()
+        {
+            let found = Self::in_folder(lab, folder)?;
+            if found.names.is_empty() {
+                bail!(
+                    "there is no {} in {}",
+                    lab.starters[0].name,
+                    folder.display()
+                );
+            }
+            return Ok(found);
+        }
+        let mut files = Self::named(paths)?;
+        let wanted = || {
+            lab.starters
+                .iter()
+                .map(|starter| PathBuf::from(&starter.name))
+        };
+        if files
+            .names
+            .iter()
+            .all(|name| wanted().any(|known| known == *name))
+        {
+            let present =
+                |name: &PathBuf| files.names.contains(name) || files.folder.join(name).is_file();
+            files.names = wanted().filter(present).collect();
+        }
+        Ok(files)
+    }
+
+    /// Those of the lab's files that lie in `folder`, which may be none.
+    pub fn in_folder(lab: &Lab, folder: &Path) -> Result<Self> {
+        let names = if lab.spec.submit.is_empty() {
+            named_after(&lab.name, folder)?.into_iter().collect()
+        } else {
+            let wanted = lab
+                .starters
+                .iter()
+                .map(|starter| PathBuf::from(&starter.name));
+            wanted.filter(|name| folder.join(name).exists()).collect()
+        };
+        let folder = folder.to_owned();
+        Ok(Self {
+            folder,
+            names,
+            reads: Reads::default(),
+        })
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.names.iter().map(|name| self.folder.join(name))
+    }
+
+    /// Reads the files of a program that has no lab.
+    pub fn sources(&self) -> Result<Sources> {
+        Ok(Sources::new(self.units()?).with_includes(Arc::new(OwnFolder::new(self, None))))
+    }
+
+    fn units(&self) -> Result<Vec<SourceFile>> {
+        let unit = |name: &PathBuf| {
+            let path = self.folder.join(name);
+            let saved = self
+                .reads
+                .read(&path)
+                .with_context(|| format!("cannot read {}", path.display()))?;
+            let name = name
+                .to_string_lossy()
+                .replace(std::path::MAIN_SEPARATOR, "/");
+            Ok(SourceFile::new(name, Role::Submission, &saved))
+        };
+        self.names.iter().map(unit).collect()
+    }
+}
+
+/// The one file in `folder` that bears the lab's name, in any letter case.
+fn named_after(lab: &str, folder: &Path) -> Result<Option<PathBuf>> {
+    let entries = fs::read_dir(folder.join("."))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let names: Vec<_> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
+    let ending_in = |endings: &[&str]| {
+        let wanted: Vec<_> = endings
+            .iter()
+            .map(|ending| format!("{lab}.{ending}"))
+            .collect();
+        let fits = |name: &&String| {
+            wanted
+                .iter()
+                .any(|wanted| wanted.eq_ignore_ascii_case(name))
+        };
+        names
+            .iter()
+            .filter(fits)
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+    };
+    let mut found = ending_in(&ENDINGS);
+    if found.is_empty() {
+        // An empty one is where a shell is about to put this very report.
+        let filled = |name: &&str| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0);
+        found = ending_in(&TEXT_ENDINGS)
+            .into_iter()
+            .filter(filled)
+            .collect();
+    }
+    found.sort_unstable();
+    match found.as_slice() {
+        [] => Ok(None),
+        [only] => Ok(Some(PathBuf::from(only))),
+        [first, ..] => bail!(
+            "{} could each be your answer; name one, as in `grade {lab} {first}`",
+            found.join(" and ")
+        ),
+    }
+}

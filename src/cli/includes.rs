@@ -1,0 +1,99 @@
+//! What an include may reach on the disk: the submission's own files, and nothing else.
+
+use std::path::{Path, PathBuf};
+
+use super::files::Files;
+use super::reads::Reads;
+use crate::asm::{Includes, decode};
+use crate::lab::{Lab, Origin};
+
+/// Where a course keeps what students must not see.
+const COURSE_FOLDERS: [&str; 2] = ["labs", "solutions"];
+const ENTRY_LABELS: [&str; 3] = ["main", "_start", "__start"];
+
+pub struct OwnFolder {
+    folder: PathBuf,
+    reads: Reads,
+    /// The lab's spec, the files that it names, and its solution.
+    lab_files: Vec<PathBuf>,
+    /// Labels that mark a file as someone's answer. Empty if the folder is surely one student's.
+    answer_labels: Vec<String>,
+}
+
+impl OwnFolder {
+    pub fn new(files: &Files, lab: Option<&Lab>) -> Self {
+        let shared = lab.filter(|lab| may_hold_classmates(files, lab));
+        Self {
+            folder: files.folder.join("."),
+            reads: files.reads.clone(),
+            lab_files: lab.map(lab_files).unwrap_or_default(),
+            answer_labels: shared.map(answer_labels).unwrap_or_default(),
+        }
+    }
+
+    fn is_an_answer(&self, saved: &[u8]) -> bool {
+        let defines = |line: &[u8]| {
+            let label = line
+                .split(|&byte| byte == b':')
+                .next()
+                .filter(|label| label.len() < line.len());
+            let label = label.unwrap_or_default().trim_ascii();
+            self.answer_labels
+                .iter()
+                .any(|known| known.as_bytes() == label)
+        };
+        !self.answer_labels.is_empty() && decode(saved).split(|&byte| byte == b'\n').any(defines)
+    }
+}
+
+impl Includes for OwnFolder {
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        // Every check is made on the path that links lead to.
+        let folder = self.folder.canonicalize().ok()?;
+        let wanted = folder.join(path);
+        let file = wanted
+            .canonicalize()
+            .inspect_err(|_| self.reads.missed(&wanted))
+            .ok()?;
+        let inside = file.strip_prefix(&folder).ok()?;
+        let barred = |part: &std::ffi::OsStr| {
+            let part = part.to_string_lossy().to_lowercase();
+            part.starts_with('.') || part.ends_with(".toml") || COURSE_FOLDERS.contains(&&*part)
+        };
+        let of_the_lab = |known: &PathBuf| known.canonicalize().is_ok_and(|known| known == file);
+        if inside.iter().any(barred) || self.lab_files.iter().any(of_the_lab) || !file.is_file() {
+            return None;
+        }
+        self.reads
+            .read(&file)
+            .ok()
+            .filter(|saved| !self.is_an_answer(saved))
+    }
+}
+
+/// `class/s01.s` may lie among other students' files. `s01/lab3.s` and `./mine.s` do not.
+fn may_hold_classmates(files: &Files, lab: &Lab) -> bool {
+    let stem = |name: &Path| name.file_stem().map(|stem| stem.to_ascii_lowercase());
+    let expected = |name: &PathBuf| {
+        let mut starters = lab.starters.iter();
+        starters.any(|starter| stem(Path::new(&starter.name)) == stem(name))
+    };
+    let here = files.folder.join(".").canonicalize().ok() == Path::new(".").canonicalize().ok();
+    !here && !files.names.iter().any(expected)
+}
+
+fn answer_labels(lab: &Lab) -> Vec<String> {
+    let steps = lab.spec.tests.iter().flat_map(|test| &test.steps);
+    let called = steps.filter_map(|step| step.call.as_ref().map(|label| label.item.clone()));
+    called.chain(ENTRY_LABELS.map(String::from)).collect()
+}
+
+fn lab_files(lab: &Lab) -> Vec<PathBuf> {
+    let Origin::File(spec) = &lab.origin else {
+        return Vec::new();
+    };
+    let named = lab.attachments.keys().map(|name| spec.with_file_name(name));
+    let solution = lab.solution().into_iter().flatten();
+    let solution = solution.map(|file| PathBuf::from(file.name));
+    named.chain(solution).chain([spec.clone()]).collect()
+}

@@ -1,0 +1,118 @@
+//! A program with no lab: its options, and assembling it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use super::files::Files;
+use super::terminal;
+use crate::asm::{Diagnostic, Image, Options, Sources};
+use crate::isa::{self, Isa, Process};
+use crate::machine::{Hierarchy, Limits};
+use crate::report::text::{self, Severity};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// The program's source; several files are linked together
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The machine that it is written for
+    #[arg(long, value_parser = isa_parser(), ignore_case = true)]
+    pub isa: &'static dyn Isa,
+    /// Whose behaviour to follow where the usual tools differ, such as spim or att
+    #[arg(long)]
+    pub dialect: Option<String>,
+}
+
+pub fn isa_parser() -> impl TypedValueParser<Value = &'static dyn Isa> {
+    let value = |isa: &&dyn Isa| PossibleValue::new(isa.name());
+    PossibleValuesParser::new(isa::ALL.iter().map(value))
+        .try_map(|name| isa::named(&name.to_lowercase()).ok_or("there is no such machine"))
+}
+
+/// A program that assembled.
+pub struct Program {
+    pub isa: &'static dyn Isa,
+    pub dialect: Option<&'static str>,
+    pub sources: Sources,
+    pub image: Arc<Image>,
+}
+
+impl Args {
+    /// Tells errors and warnings on standard error, and gives nothing if there were errors.
+    pub fn assemble(&self, options: Options) -> Result<Option<Program>> {
+        let dialect = self.dialect()?;
+        let mut sources = Files::named(&self.files)?.sources()?;
+        match self.isa.assemble(&mut sources, dialect, options) {
+            Ok(image) => {
+                tell(&sources, &image.warnings, Severity::Note);
+                Ok(Some(Program {
+                    isa: self.isa,
+                    dialect,
+                    sources,
+                    image: Arc::new(image),
+                }))
+            }
+            Err(errors) => {
+                tell(&sources, &errors, Severity::Problem);
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn dialect(&self) -> Result<Option<&'static str>> {
+        let (name, known) = (self.isa.name(), self.isa.dialects());
+        let find = |wanted: &String| {
+            let found = known
+                .iter()
+                .find(|known| known.eq_ignore_ascii_case(wanted));
+            found.copied().ok_or_else(|| match known {
+                [] => anyhow!("{name} has no dialects"),
+                _ => anyhow!(
+                    "{name} has no dialect `{wanted}`; it has {}",
+                    known.join(", ")
+                ),
+            })
+        };
+        self.dialect.as_ref().map(find).transpose()
+    }
+}
+
+impl Program {
+    /// The whole program, about to run.
+    pub fn start(&self, limits: Limits, argv: &[String]) -> Process {
+        let image = self.image.clone();
+        let mut process = Process::new(self.isa, image, self.dialect, Hierarchy::default(), limits);
+        let argv: Vec<_> = argv.iter().map(|word| word.clone().into_bytes()).collect();
+        process.reset(Some(&argv));
+        process.start();
+        process
+    }
+}
+
+fn finding_of(sources: &Sources, diagnostic: &Diagnostic) -> crate::diagnose::Finding {
+    let at = crate::diagnose::Excerpt {
+        file: sources.file(diagnostic.loc.file).name.clone(),
+        line: diagnostic.loc.line,
+        source: sources.line_text(diagnostic.loc).into_owned(),
+        columns: Some(sources.text_range(diagnostic.loc, &diagnostic.columns)),
+    };
+    let mut found =
+        crate::diagnose::Finding::new(crate::diagnose::Kind::Assembly, &diagnostic.message)
+            .at(Some(at));
+    found.help = diagnostic.help.clone();
+    found
+}
+
+fn tell(sources: &Sources, diagnostics: &[Diagnostic], severity: Severity) {
+    let found: Vec<_> = diagnostics
+        .iter()
+        .map(|one| finding_of(sources, one))
+        .collect();
+    let mut page = terminal::error_page();
+    text::findings(&mut page, severity, &found);
+    terminal::eprint(&page.finish());
+}
