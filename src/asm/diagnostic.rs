@@ -79,6 +79,10 @@ impl Diagnostics {
         !self.errors.is_empty()
     }
 
+    pub fn has_error_at(&self, loc: Loc) -> bool {
+        self.errors.iter().any(|error| error.loc == loc)
+    }
+
     /// Whether further errors would be dropped, so that an assembler may as well stop.
     pub fn is_full(&self) -> bool {
         self.errors.len() >= MAX_DIAGNOSTICS

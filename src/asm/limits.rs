@@ -1,5 +1,7 @@
 //! What one program may ask of the assembler. Each limit lies well above real use.
 
+use super::{Parsed, Problem};
+
 /// The size of a source file as saved, and of all included files together.
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// Units and included files together.
@@ -18,3 +20,30 @@ pub const MAX_EXPANDED_BYTES: usize = 32 << 20;
 pub const MAX_IMAGE_BYTES: u64 = 256 << 20;
 /// Rounds of layout before the addresses must have settled.
 pub const MAX_LAYOUT_PASSES: usize = 64;
+/// The largest boundary that a directive may align to.
+pub const MAX_ALIGNMENT: u64 = 1 << 20;
+/// Sections in all units together.
+pub const MAX_SECTIONS: usize = 4096;
+
+/// Counts what macros, repetitions, definitions and includes have produced.
+#[derive(Debug, Default)]
+pub struct ExpansionBudget {
+    lines: usize,
+    bytes: usize,
+}
+
+impl ExpansionBudget {
+    /// Charges for text that is about to be produced. Assembly should stop at an error.
+    pub fn spend(&mut self, lines: usize, bytes: usize) -> Parsed<()> {
+        self.lines = self.lines.saturating_add(lines);
+        self.bytes = self.bytes.saturating_add(bytes);
+        if self.lines > MAX_EXPANDED_LINES || self.bytes > MAX_EXPANDED_BYTES {
+            return Err(Problem::new(format!(
+                "macros, repetitions and includes expand to more than {MAX_EXPANDED_LINES} lines \
+                 or {} MiB, which is the limit",
+                MAX_EXPANDED_BYTES >> 20
+            )));
+        }
+        Ok(())
+    }
+}

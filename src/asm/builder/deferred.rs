@@ -1,0 +1,38 @@
+//! Instructions that cannot be encoded until addresses are known.
+
+use std::cell::Cell;
+
+use crate::asm::{Base, Expr, Parsed, SectionId, Value};
+
+/// Where an instruction stands in one pass of the layout.
+pub struct Place<'a> {
+    pub address: u64,
+    pub section: SectionId,
+    /// The room that the instruction has. It never shrinks, so that the layout settles; an
+    /// encoding that is shorter is followed by no-ops.
+    pub size: usize,
+    pub(super) values: &'a [Value],
+    pub(super) saw_undefined: Cell<bool>,
+}
+
+impl Place<'_> {
+    pub fn value(&self, expr: &Expr) -> Parsed<Value> {
+        expr.visit_symbols(&mut |id| {
+            if self.values[id.0 as usize].base == Base::Undefined {
+                self.saw_undefined.set(true);
+            }
+        });
+        expr.evaluate(self.values)
+    }
+}
+
+pub trait Deferred {
+    /// Appends the encoding to `out`, which is empty. An error counts only once the layout has
+    /// settled, and not at all if an undefined name had a part in it.
+    fn encode(&self, place: &Place, out: &mut Vec<u8>) -> Parsed<()>;
+
+    /// The room that is needed at `place`. Worth replacing where it is cheaper than encoding.
+    fn size(&self, place: &Place, scratch: &mut Vec<u8>) -> usize {
+        self.encode(place, scratch).map_or(0, |()| scratch.len())
+    }
+}

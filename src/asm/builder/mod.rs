@@ -1,0 +1,253 @@
+//! Sections, symbols and layout: everything that a front end needs once it has parsed a statement.
+
+mod content;
+mod deferred;
+mod layout;
+mod link;
+mod output;
+mod section;
+mod symbols;
+
+use rustc_hash::FxHashMap;
+
+pub use deferred::{Deferred, Place};
+pub use layout::Layout;
+pub use section::{Padding, SectionKind};
+use section::{Position, Section};
+use symbols::{Entry, Unit, Use};
+
+use super::limits::MAX_SECTIONS;
+use super::{
+    Assembled, Diagnostics, FileId, LineKind, Loc, Mnemonic, Options, Origin, Parsed, Problem,
+    Role, SectionId, Severity, SymbolId,
+};
+
+/// A line of the line table, before its address is known.
+struct Marked {
+    start: Position,
+    end: Position,
+    origin: Origin,
+    mnemonic: Mnemonic,
+    kind: LineKind,
+}
+
+pub struct Builder {
+    layout: Layout,
+    options: Options,
+    diagnostics: Diagnostics,
+    abandoned: bool,
+    units: Vec<Unit>,
+    sections: Vec<Section>,
+    /// The current unit's sections, by name.
+    named_sections: FxHashMap<Box<[u8]>, SectionId>,
+    current: SectionId,
+    symbols: Vec<Entry>,
+    /// Uses of names that were not defined at the time.
+    uses: Vec<Use>,
+    /// Labels that nothing has yet followed.
+    fresh_labels: Vec<SymbolId>,
+    origin: Origin,
+    uses_before_statement: usize,
+    statement_start: Option<Position>,
+    lines: Vec<Marked>,
+    line_is_open: bool,
+    total_size: u64,
+}
+
+impl Builder {
+    pub fn new(layout: Layout, options: Options) -> Self {
+        Self {
+            layout,
+            options,
+            diagnostics: Diagnostics::default(),
+            abandoned: false,
+            units: Vec::new(),
+            sections: Vec::new(),
+            named_sections: FxHashMap::default(),
+            current: SectionId(0),
+            symbols: Vec::new(),
+            uses: Vec::new(),
+            fresh_labels: Vec::new(),
+            origin: Origin::default(),
+            uses_before_statement: 0,
+            statement_start: None,
+            lines: Vec::new(),
+            line_is_open: false,
+            total_size: 0,
+        }
+    }
+
+    /// Starts a file with labels of its own, in its code section. Call it before all else.
+    pub fn begin_unit(&mut self, file: FileId, role: Role) {
+        let loc = Loc { file, line: 1 };
+        self.begin_statement(Origin {
+            loc,
+            ..Origin::default()
+        });
+        self.units.push(Unit::new(file, role));
+        self.named_sections.clear();
+        self.open(b".text", SectionKind::Code);
+    }
+
+    /// Everything until the next call, errors included, is put down to `origin`.
+    pub fn begin_statement(&mut self, origin: Origin) {
+        self.close_line();
+        self.origin = origin;
+        self.statement_start = None;
+        self.uses_before_statement = self.uses.len();
+    }
+
+    /// Enters what the statement emits from here on in the line table.
+    pub fn mark(&mut self, mnemonic: &[u8], kind: LineKind) {
+        self.close_line();
+        let start = self.position();
+        self.statement_start = Some(start);
+        self.lines.push(Marked {
+            start,
+            end: start,
+            origin: self.origin,
+            mnemonic: Mnemonic::new(mnemonic),
+            kind,
+        });
+        self.line_is_open = true;
+    }
+
+    fn close_line(&mut self) {
+        if std::mem::take(&mut self.line_is_open) {
+            let end = self.position();
+            match self.lines.last_mut() {
+                Some(line) if line.start != end => line.end = end,
+                _ => _ = self.lines.pop(),
+            }
+        }
+    }
+
+    /// Reports the statement as wrong, and forgets the names that it used.
+    pub fn error(&mut self, problem: Problem) {
+        self.uses.truncate(self.uses_before_statement);
+        self.report(Severity::Error, problem, self.origin);
+    }
+
+    pub fn warn(&mut self, problem: Problem) {
+        self.report(Severity::Warning, problem, self.origin);
+    }
+
+    /// Reports an error after which nothing more can usefully be said, such as a limit's.
+    pub fn abandon(&mut self, problem: Problem) {
+        if !self.abandoned {
+            self.error(problem);
+        }
+        self.abandoned = true;
+    }
+
+    /// Whether the front end should stop reading and call [`Self::finish`].
+    pub fn should_stop(&self) -> bool {
+        self.abandoned || self.diagnostics.is_full()
+    }
+
+    fn report(&mut self, severity: Severity, problem: Problem, origin: Origin) {
+        self.diagnostics
+            .push(problem.into_diagnostic(severity, origin));
+    }
+
+    /// Goes on in this unit's section of that name. `kind` counts only if the section is new.
+    pub fn switch_section(&mut self, name: &[u8], kind: SectionKind) -> Parsed<()> {
+        match self.named_sections.get(name) {
+            Some(&id) => self.resume_section(id),
+            None => {
+                self.check_section_count()?;
+                self.open(name, kind);
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts the named section afresh at `address`.
+    pub fn section_at(&mut self, name: &[u8], kind: SectionKind, address: u64) -> Parsed<()> {
+        if address > u64::from(u32::MAX) {
+            return Err(Problem::new(format!(
+                "the address {address:#x} does not fit in 32 bits"
+            )));
+        }
+        self.check_section_count()?;
+        self.open(name, kind);
+        self.section_mut().fixed_base = Some(address);
+        Ok(())
+    }
+
+    /// Goes on in a section that was current before.
+    pub fn resume_section(&mut self, id: SectionId) {
+        self.close_line();
+        if id != self.current {
+            self.fresh_labels.clear();
+            self.statement_start = None;
+        }
+        self.current = id;
+    }
+
+    pub fn current_section(&self) -> SectionId {
+        self.current
+    }
+
+    pub fn section_kind(&self) -> SectionKind {
+        self.section().kind
+    }
+
+    pub fn section_name(&self) -> &[u8] {
+        &self.section().name
+    }
+
+    fn check_section_count(&self) -> Parsed<()> {
+        if self.sections.len() >= MAX_SECTIONS {
+            return Err(Problem::new(format!(
+                "a program may have at most {MAX_SECTIONS} sections"
+            )));
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, name: &[u8], kind: SectionKind) {
+        let id = SectionId(self.sections.len() as u32);
+        let mut section = Section::new(name, kind, self.units.len() - 1, self.origin);
+        if kind.is_loaded() {
+            section.alignment = self.layout.section_alignment;
+        }
+        self.sections.push(section);
+        self.named_sections.insert(name.into(), id);
+        self.resume_section(id);
+    }
+
+    fn section(&self) -> &Section {
+        &self.sections[self.current.0 as usize]
+    }
+
+    fn section_mut(&mut self) -> &mut Section {
+        &mut self.sections[self.current.0 as usize]
+    }
+
+    fn position(&self) -> Position {
+        let section = self.section();
+        Position {
+            section: self.current,
+            variables: section.variable.len() as u32,
+            offset: section.fixed_size,
+        }
+    }
+
+    /// Links the units, lays them out and encodes what was deferred. `library` gives the address
+    /// of a name that the ISA supplies, and is asked only about names that no unit defines.
+    pub fn finish(mut self, library: &dyn Fn(&str) -> Option<u64>) -> Assembled {
+        self.close_line();
+        let mut image = None;
+        if !self.should_stop() {
+            let mut linked = self.link(library);
+            if self.settle(&mut linked) {
+                image = Some(self.write_image(linked));
+            }
+        }
+        let warnings = self.diagnostics.finish()?;
+        let mut image = image.unwrap_or_default();
+        image.warnings = warnings;
+        Ok(image)
+    }
+}

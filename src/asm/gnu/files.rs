@@ -1,0 +1,56 @@
+//! `.include` and `.import`.
+
+use super::driver::{Driver, Words};
+use crate::asm::{FileId, Parsed, Problem};
+
+impl Driver<'_> {
+    /// Reads another file as if it stood here.
+    pub(super) fn include(&mut self, words: Words) -> Parsed<()> {
+        let path = self.path(words)?;
+        let file = match self.find(&path) {
+            Ok(file) => file,
+            // The other side's file is linked with this one already, which serves as well.
+            Err(_) if self.names_a_unit(&path) => return Ok(()),
+            Err(problem) => return Err(problem),
+        };
+        if self.open_files.contains(&file) {
+            return Err(Problem::new(format!("`{path}` includes itself")));
+        }
+        let included = self.sources.file(file);
+        if self.afford(included.line_count() as usize + 1, included.text.len()) {
+            self.read_file(file, self.origin.in_macro.and(Some(self.origin.loc)));
+        }
+        Ok(())
+    }
+
+    /// Adds a file as a unit with labels of its own, as Venus does, unless it is one already.
+    pub(super) fn import(&mut self, words: Words) -> Parsed<()> {
+        let path = self.path(words)?;
+        if !self.names_a_unit(&path) {
+            let file = self.find(&path)?;
+            if !self.units.contains(&file) {
+                self.units.push(file);
+            }
+        }
+        Ok(())
+    }
+
+    fn path(&mut self, words: Words) -> Parsed<String> {
+        let path = self.cursor(words, 1).word("a file's name")?;
+        Ok(String::from_utf8_lossy(path).into_owned())
+    }
+
+    fn find(&mut self, path: &str) -> Parsed<FileId> {
+        let from = self.origin.in_macro.unwrap_or(self.origin.loc).file;
+        self.sources.include(from, path).map_err(Problem::new)
+    }
+
+    fn names_a_unit(&self, path: &str) -> bool {
+        let is_named = |unit| file_name(&self.sources.file(unit).name) == file_name(path);
+        self.sources.units().any(is_named)
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
