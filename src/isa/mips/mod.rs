@@ -1,1 +1,182 @@
-//! MIPS32, as SPIM, MARS and mipsy take it.
+//! MIPS32 as SPIM, MARS and mipsy run it: little-endian, with no delay slots.
+
+mod advice;
+mod assembler;
+mod calls;
+mod memory;
+mod program;
+mod pseudo;
+mod registers;
+mod slots;
+mod step;
+mod table;
+mod traps;
+
+use std::sync::Arc;
+
+use self::assembler::SYNTAX;
+use self::registers::{A0, RA, REGISTERS, SP, integer};
+use super::{Abi, Argument, Entry, Isa, Link, Returned, Scalar, entry_point};
+use crate::asm::{Assembled, Image, Line, Options, Sources};
+use crate::machine::{Program, State, Width};
+
+static ABI: Abi = Abi {
+    word: Width::W32,
+    unit: 1,
+    registers: REGISTERS,
+    parts: &[],
+    stack_pointer: integer(SP),
+    link: Link::Register(integer(RA)),
+    arguments: &[
+        integer(A0),
+        integer(A0 + 1),
+        integer(A0 + 2),
+        integer(A0 + 3),
+    ],
+    red_zone: 0,
+    has_conventions: true,
+    return_address: 0x003F_F000,
+    values: memory::VALUES..memory::VALUES + 0x1000_0000,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dialect {
+    Mars,
+    Spim,
+}
+
+impl Dialect {
+    fn named(name: Option<&str>) -> Self {
+        match name {
+            Some("spim") => Self::Spim,
+            _ => Self::Mars,
+        }
+    }
+}
+
+pub struct Mips;
+
+impl Mips {
+    /// The manual's list of instructions, in Markdown.
+    pub fn manual() -> String {
+        SYNTAX.table.manual()
+    }
+
+    /// Each machine instruction's name, and the slots of its operands.
+    pub fn instructions() -> impl Iterator<Item = (&'static str, &'static [super::risc::Slot])> {
+        SYNTAX.table.instructions().map(|row| (row.name, row.slots))
+    }
+}
+
+/// A mnemonic less the `.s` or `.d` that gives its precision.
+fn stem(mnemonic: &str) -> &str {
+    let stem = mnemonic.strip_suffix(".s").or(mnemonic.strip_suffix(".d"));
+    stem.unwrap_or(mnemonic)
+}
+
+impl Isa for Mips {
+    fn name(&self) -> &'static str {
+        "mips"
+    }
+
+    fn dialects(&self) -> &'static [&'static str] {
+        &["mars", "spim"]
+    }
+
+    fn abi(&self) -> &'static Abi {
+        &ABI
+    }
+
+    fn assemble(
+        &self,
+        sources: &mut Sources,
+        dialect: Option<&str>,
+        options: Options,
+    ) -> Assembled {
+        assembler::assemble(sources, Dialect::named(dialect), options)
+    }
+
+    fn program(&self, image: Arc<Image>, dialect: Option<&str>) -> Arc<dyn Program> {
+        Arc::new(program::Code::new(image, Dialect::named(dialect)))
+    }
+
+    fn boot(
+        &self,
+        state: &mut State,
+        image: &Image,
+        dialect: Option<&str>,
+        argv: Option<&[Vec<u8>]>,
+    ) {
+        memory::boot(state, image, Dialect::named(dialect), argv);
+    }
+
+    fn start(&self, state: &mut State, image: &Image, _: Option<&str>) {
+        state.pc = match entry_point(image, true) {
+            Entry::Main(address) | Entry::Bare(address) => address,
+            Entry::Empty => ABI.return_address,
+        };
+        // Code that comes before `main` may jump or fall into it, and it may still return.
+        if image.symbol("main").is_some() {
+            state.set(integer(RA), ABI.return_address);
+        }
+    }
+
+    fn status_on_return(&self, _: &State) -> i32 {
+        0
+    }
+
+    fn pass(&self, state: &mut State, arguments: &[Argument]) {
+        calls::pass(state, arguments);
+    }
+
+    fn returned(&self, state: &State, scalar: Scalar) -> Returned {
+        calls::returned(state, scalar)
+    }
+
+    fn mnemonics(&self) -> Vec<String> {
+        let mut names: Vec<&str> = SYNTAX
+            .table
+            .mnemonics()
+            .flat_map(|name| [name, stem(name)])
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().map(String::from).collect()
+    }
+
+    fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String> {
+        // Zeros decode as a shift, but a `nop` breaks no rule against shifting.
+        if image.bytes_of(line).iter().all(|&byte| byte == 0) {
+            return Vec::new();
+        }
+        SYNTAX.table.decoded_mnemonics(image, line)
+    }
+
+    fn forbids(&self, rule: &str, mnemonic: &str) -> bool {
+        let family: &[&str] = match rule {
+            "mul" => &["mul", "madd", "msub"],
+            "div" => &["div", "rem", "mod"],
+            _ => &[],
+        };
+        rule == mnemonic
+            || rule == stem(mnemonic)
+            || family.iter().any(|start| mnemonic.starts_with(start))
+    }
+
+    fn opposite_branch(&self, mnemonic: &str) -> Option<String> {
+        const OPPOSITES: [[&str; 2]; 9] = [
+            ["beq", "bne"],
+            ["beqz", "bnez"],
+            ["blt", "bge"],
+            ["bltu", "bgeu"],
+            ["bltz", "bgez"],
+            ["bgt", "ble"],
+            ["bgtu", "bleu"],
+            ["bgtz", "blez"],
+            ["bc1t", "bc1f"],
+        ];
+        let both_ways = OPPOSITES.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+        let mut found = both_ways.filter(|(name, _)| name.eq_ignore_ascii_case(mnemonic));
+        found.next().map(|(_, opposite)| opposite.into())
+    }
+}

@@ -1,1 +1,23 @@
-//! The table mechanism that MIPS and RISC-V share.
+//! What MIPS and RISC-V share: one [`Table`] of 32-bit instructions and pseudo-instructions, which
+//! drives assembling, decoding and the manual's list.
+//!
+//! A statement's operands are tried against each form of its mnemonic in the table's order,
+//! machine instructions first, and the first form that fits is encoded or expanded.
+
+mod assembler;
+mod code;
+mod emitter;
+mod manual;
+mod matching;
+mod mismatch;
+mod operands;
+mod slot;
+mod table;
+
+pub use assembler::Syntax;
+pub use emitter::Emitter;
+pub use slot::{Absent, Bank, Given, Kind, Operand, Piece, Slot, piece};
+pub use table::{
+    Decoded, Expand, Family, Instruction, MAX_OPERANDS, Operands, Pseudo, Table, instruction,
+    pseudo,
+};

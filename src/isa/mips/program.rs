@@ -1,0 +1,85 @@
+//! An assembled program, as the engine sees it: instructions to lower and system calls to make.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Dialect;
+use super::assembler::SYNTAX;
+use super::registers::{A0, V0, float, integer};
+use super::step::Step;
+use super::traps::HANDLER;
+use crate::asm::{Image, Loc};
+use crate::isa::services::{Convention, FloatRegister, Service, Style};
+use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
+
+pub struct Code {
+    image: Arc<Image>,
+    dialect: Dialect,
+    handler: Option<u64>,
+    /// The lines that use a name which nothing defines. SPIM minds only if it gets to one.
+    unfinished: FxHashMap<Loc, String>,
+}
+
+impl Code {
+    pub fn new(image: Arc<Image>, dialect: Dialect) -> Self {
+        let undefined = image.undefined.iter();
+        Self {
+            handler: image.line_at(HANDLER).map(|_| HANDLER),
+            unfinished: undefined
+                .map(|used| (used.loc, used.name.clone()))
+                .collect(),
+            image,
+            dialect,
+        }
+    }
+
+    fn undefined_name_at(&self, pc: u64) -> Option<&String> {
+        if self.unfinished.is_empty() {
+            return None;
+        }
+        self.unfinished.get(&self.image.line_at(pc)?.loc)
+    }
+}
+
+impl Program for Code {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        let decoded = SYNTAX.table.fetch(&self.image, pc)?;
+        if let Some(name) = self.undefined_name_at(pc) {
+            let message = format!("this line uses `{name}`, which is not defined");
+            return Err(Stop::fault(FaultKind::BadAddress, message));
+        }
+        (decoded.instruction.action)(&mut Step {
+            out,
+            values: decoded.values,
+            pc,
+            dialect: self.dialect,
+            handler: self.handler,
+        });
+        Ok(())
+    }
+
+    fn trap(&self, _: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+        let number = guest.get(integer(V0), Width::W32);
+        let Some(service) = Service::numbered(number) else {
+            let message = format!(
+                "there is no system call {}, which `$v0` asks for",
+                number as i32
+            );
+            let help = "put the call's number in `$v0` before each `syscall`: 1 prints an integer, \
+                        4 prints a string, 5 reads an integer and 10 exits";
+            return Err(Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned()));
+        };
+        let convention = Convention {
+            style: match self.dialect {
+                Dialect::Mars => Style::Java,
+                Dialect::Spim => Style::C,
+            },
+            arguments: [A0, A0 + 1, A0 + 2].map(integer),
+            result: integer(V0),
+            float_argument: FloatRegister::Pair(float(12)),
+            float_result: FloatRegister::Pair(float(0)),
+        };
+        service.run(guest, &convention)
+    }
+}
