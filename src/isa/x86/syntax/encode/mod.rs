@@ -1,0 +1,36 @@
+//! From an instruction to its bytes, with the choices that NASM and GNU as make.
+
+mod choose;
+mod emit;
+mod explain;
+mod forms;
+mod shorthand;
+mod wording;
+
+use super::instruction::Instruction;
+use crate::asm::{Parsed, Problem};
+
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub doubt: Option<Doubt>,
+}
+
+pub enum Doubt {
+    /// About the way the instruction is written, whatever its values.
+    Size(Problem),
+    /// A constant was cut to fit.
+    Cut(Problem),
+    /// An assembler lets it pass, and a linker refuses it.
+    Unlinkable(Problem),
+}
+
+pub fn encode(written: &Instruction, address: u64, bits: u32) -> Parsed<Encoded> {
+    let instruction = shorthand::expand(written, bits);
+    let choice = choose::form(&instruction, address, bits)?;
+    let bytes = emit::bytes(&instruction, choice.form, address, bits)
+        .ok_or_else(|| explain::unencodable(&instruction, bits))?;
+    Ok(Encoded {
+        bytes,
+        doubt: choice.doubt,
+    })
+}

@@ -1,0 +1,177 @@
+//! GNU as: what x86 adds to the shared statements, in AT&T and in Intel syntax.
+
+mod att;
+mod terms;
+
+use super::instruction::{Instruction, Reach, Syntax};
+use super::word::Word;
+use super::written::{Mode, Written};
+use super::{check_width, detect, floats, intel, mnemonics, registers};
+use crate::asm::gnu::{Kind, Semicolon, Statement, Style, Target};
+use crate::asm::{LineKind, Parsed, Problem, SourceFile, shown};
+use terms::Terms;
+
+/// Reads one unit.
+pub struct Gnu {
+    mode: Mode,
+    syntax: Syntax,
+    terms: Terms,
+    /// AT&T's `noprefix`: registers need no `%`.
+    bare_registers: bool,
+}
+
+impl Gnu {
+    pub fn new(mode: Mode, syntax: Syntax) -> Self {
+        Self {
+            mode,
+            syntax,
+            terms: Terms::new(mode.bits),
+            bare_registers: false,
+        }
+    }
+
+    /// Takes the prefixes and the mnemonic. `None` if there are only prefixes, which are then
+    /// emitted for the next instruction.
+    fn operation(&self, statement: &mut Statement) -> Parsed<Option<Instruction>> {
+        let mut instruction = Instruction::new(self.syntax, Default::default());
+        let mut token = statement.tokens[0];
+        let mut word = Word::new(statement.text(token));
+        while let Some(prefix) = mnemonics::prefix(&word) {
+            instruction.add_prefix(prefix);
+            if statement.at_end() {
+                statement.builder.bytes(&instruction.prefixes);
+                return Ok(None);
+            }
+            token = statement.expect(Kind::Name, "an instruction")?;
+            word = Word::new(statement.text(token));
+            statement
+                .builder
+                .mark(word.as_bytes(), LineKind::Instruction);
+        }
+        instruction.operation = mnemonics::gnu(&word)
+            .ok_or_else(|| unknown(statement, &word, statement.text(token)).at(token.columns()))?;
+        Ok(Some(instruction))
+    }
+
+    /// `.long` and `.quad`, where a value has a suffix such as `@GOTOFF`.
+    fn suffixed_data(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<()> {
+        statement.builder.mark(name, LineKind::Data);
+        while statement.skip_commas() {
+            let value = self.terms.expr(statement, false)?;
+            statement
+                .builder
+                .integer(if name == b".quad" { 8 } else { 4 }, value);
+        }
+        Ok(())
+    }
+}
+
+impl Target for Gnu {
+    fn begin_unit(&mut self, file: &SourceFile) -> Style {
+        let comments = detect::semicolons_start_comments(&file.text, self.syntax);
+        Style {
+            semicolon: if comments {
+                Semicolon::Comments
+            } else {
+                Semicolon::Separates
+            },
+            ..Style::GNU
+        }
+    }
+
+    fn instruction(&mut self, statement: &mut Statement) -> Parsed<()> {
+        let Some(instruction) = self.operation(statement)? else {
+            return Ok(());
+        };
+        let mut written = Written::new(instruction, self.mode);
+        if self.syntax == Syntax::Att {
+            att::operands(
+                statement,
+                &mut written,
+                &mut self.terms,
+                self.bare_registers,
+            )?;
+        } else {
+            let mut expression = |statement: &mut Statement| self.terms.expr(statement, true);
+            intel::operands(statement, &mut written, false, &mut expression)?;
+        }
+        if self.terms.take_linkage() && written.instruction.operation.reach == Reach::Any {
+            written.instruction.operation.reach = Reach::Near;
+        }
+        written.columns = statement.columns_from(0);
+        written.emit(statement.builder)
+    }
+
+    fn directive(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<bool> {
+        match name {
+            b".intel_syntax" => self.syntax = Syntax::Intel,
+            b".att_syntax" => {
+                self.syntax = Syntax::Att;
+                self.bare_registers = statement.take_rest() == b"noprefix";
+            }
+            b".code16" | b".code16gcc" => check_width(16, self.mode)?,
+            b".code32" => check_width(32, self.mode)?,
+            b".code64" => check_width(64, self.mode)?,
+            b".intel_mnemonic" | b".att_mnemonic" => {}
+            b".long" | b".int" | b".quad"
+                if statement.tokens.iter().any(|token| token.kind == Kind::At) =>
+            {
+                self.suffixed_data(name, statement)?;
+            }
+            b".tfloat" => {
+                statement.builder.mark(name, LineKind::Data);
+                while statement.skip_commas() {
+                    let value = floats::extended(statement.float()?);
+                    statement.builder.bytes(&value);
+                }
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn is_mnemonic(&self, name: &[u8]) -> bool {
+        is_mnemonic(&Word::new(name))
+    }
+
+    fn is_register(&self, name: &[u8]) -> bool {
+        self.syntax == Syntax::Intel && registers::find(name).is_some()
+    }
+}
+
+pub fn is_mnemonic(word: &Word) -> bool {
+    mnemonics::gnu(word).is_some() || mnemonics::prefix(word).is_some()
+}
+
+fn unknown(statement: &Statement, word: &Word, name: &[u8]) -> Problem {
+    let second = Word::new(statement.text(statement.peek()));
+    let nasm = [word, &second].into_iter().find_map(|word| {
+        Some(match word.as_bytes() {
+            b"db" => ".byte` or `.ascii",
+            b"dw" => ".word",
+            b"dd" => ".long",
+            b"dq" => ".quad",
+            b"resb" | b"resw" | b"resd" | b"resq" => ".zero",
+            b"equ" => ".equ",
+            b"section" | b"segment" => ".section",
+            b"global" | b"globl" => ".globl",
+            b"extern" => ".extern",
+            _ => return None,
+        })
+    });
+    match nasm {
+        Some(directive) => Problem::new(format!("there is no instruction `{}`", shown(name)))
+            .with_help(format!(
+                "this file is in the syntax of GNU as, which has `{directive}` for this"
+            )),
+        None => {
+            let suffixed = mnemonics::EVERYDAY
+                .iter()
+                .flat_map(|name| ["", "l", "q", "b", "w"].map(|suffix| format!("{name}{suffix}")));
+            mnemonics::unknown(
+                name,
+                suffixed.filter(|name| is_mnemonic(&Word::new(name.as_bytes()))),
+            )
+        }
+    }
+}
