@@ -1,5 +1,126 @@
-//! x86 and x86-64.
+//! x86 and x86-64, as Linux runs them.
 
-pub mod exec;
+mod call;
+mod exec;
+mod layout;
 pub mod library;
+pub mod linux;
+mod processor;
+mod program;
+mod registers;
+mod rules;
+mod startup;
 pub mod syntax;
+
+use std::sync::Arc;
+
+use super::{Abi, Argument, Field, Isa, Returned, Scalar};
+use crate::asm::{Assembled, Image, Line, LineKind, Options, Sources};
+use crate::machine::{Program, State, Width};
+use registers::{RAX, RDX, st, xmm};
+
+pub struct X86 {
+    name: &'static str,
+    abi: &'static Abi,
+}
+
+pub static BITS_32: X86 = X86 {
+    name: "x86",
+    abi: &registers::CDECL,
+};
+pub static BITS_64: X86 = X86 {
+    name: "x86-64",
+    abi: &registers::SYSTEM_V,
+};
+
+impl Isa for X86 {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn dialects(&self) -> &'static [&'static str] {
+        syntax::DIALECTS
+    }
+
+    fn abi(&self) -> &'static Abi {
+        self.abi
+    }
+
+    fn assemble(
+        &self,
+        sources: &mut Sources,
+        dialect: Option<&str>,
+        options: Options,
+    ) -> Assembled {
+        syntax::assemble(self.abi.word.bits(), sources, dialect, options)
+    }
+
+    fn program(&self, image: Arc<Image>, _: Option<&str>) -> Arc<dyn Program> {
+        Arc::new(program::Executable::new(image, self.abi))
+    }
+
+    fn boot(&self, state: &mut State, image: &Image, _: Option<&str>, argv: Option<&[Vec<u8>]>) {
+        startup::boot(state, self.abi, image, argv);
+    }
+
+    fn start(&self, state: &mut State, image: &Image, _: Option<&str>) {
+        startup::start(state, self.abi, image);
+    }
+
+    fn status_on_return(&self, state: &State) -> i32 {
+        (state.slots[RAX] as u8).into()
+    }
+
+    fn pass(&self, state: &mut State, arguments: &[Argument]) {
+        // What a test has pushed must lie right above the arguments, with no padding between.
+        let nothing_pushed = state.stack_pointer() >= state.stack().start;
+        startup::pass(state, self.abi, arguments, nothing_pushed);
+    }
+
+    fn returned(&self, state: &State, scalar: Scalar) -> Returned {
+        let (word, field) = (self.abi.word, |slot, width| Field {
+            slot,
+            width,
+            shift: 0,
+        });
+        let fields = match (scalar, word) {
+            (Scalar::Long, Width::W32) => vec![field(RAX, word), field(RDX, word)],
+            (Scalar::Word | Scalar::Long, _) => vec![field(RAX, word)],
+            (Scalar::F32 | Scalar::F64, Width::W32) => vec![field(st(0), Width::W64)],
+            (Scalar::F32, _) => vec![field(xmm(0)[0], Width::W32)],
+            (Scalar::F64, _) => vec![field(xmm(0)[0], Width::W64)],
+        };
+        let mut returned = Returned::in_fields(state, fields);
+        if (scalar, word) == (Scalar::F32, Width::W32) {
+            returned.bits = exec::sse::lanes::narrow(returned.bits);
+        }
+        returned
+    }
+
+    fn mnemonics(&self) -> Vec<String> {
+        syntax::mnemonics()
+    }
+
+    fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String> {
+        let instructions = program::decode(image, self.abi.word, line.address);
+        instructions
+            .take_while(|instruction| {
+                instruction.ip() < line.end() && line.kind != LineKind::Padding
+            })
+            .filter(|instruction| !instruction.is_invalid())
+            .flat_map(|instruction| rules::names(&instruction))
+            .collect()
+    }
+
+    fn forbids(&self, rule: &str, mnemonic: &str) -> bool {
+        rules::forbids(rule, mnemonic)
+    }
+
+    fn opposite_branch(&self, mnemonic: &str) -> Option<String> {
+        syntax::opposite_branch(mnemonic)
+    }
+
+    fn listing_group(&self) -> Width {
+        Width::W8
+    }
+}

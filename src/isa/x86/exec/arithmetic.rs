@@ -1,0 +1,287 @@
+//! Integer arithmetic and logic.
+
+use iced_x86::Mnemonic;
+
+use super::Lowerer;
+use super::conditions::UpperHalf;
+use super::flags::{Recipe, Source};
+use super::operand::{Operand, argument_width, repeats_register, width_argument};
+use crate::isa::x86::registers::{FLAG_RECIPE, RAX, RDX};
+use crate::machine::{Alu, Cond, Failure, FaultKind, Function, Slot, Test, Value, Width};
+
+pub static DIVIDE_BY_ZERO: Failure = Failure {
+    kind: FaultKind::DivideByZero,
+    message: "the divisor is zero",
+    help: None,
+};
+
+macro_rules! quotient_too_big {
+    ($quotient:literal, $dividend:literal, $advice:literal) => {
+        &Failure {
+            kind: FaultKind::Overflow,
+            message: concat!("the quotient does not fit in ", $quotient),
+            help: Some(concat!(
+                "The number that is divided is ",
+                $dividend,
+                ": ",
+                $advice
+            )),
+        }
+    };
+}
+
+fn quotient_too_big(width: Width, signed: bool) -> &'static Failure {
+    match (width, signed) {
+        (Width::W8, false) => quotient_too_big!(
+            "al",
+            "all of ax",
+            "clear ah first, or divide by a wider register."
+        ),
+        (Width::W8, true) => {
+            quotient_too_big!("al", "all of ax", "extend al into it with `cbw` first.")
+        }
+        (Width::W16, false) => quotient_too_big!("ax", "dx:ax", "clear dx first."),
+        (Width::W16, true) => {
+            quotient_too_big!("ax", "dx:ax", "extend ax into dx with `cwd` first.")
+        }
+        (Width::W32, false) => quotient_too_big!("eax", "edx:eax", "clear edx first."),
+        (Width::W32, true) => quotient_too_big!(
+            "eax",
+            "edx:eax",
+            "extend eax into edx with `cdq` (`cltd`) first."
+        ),
+        (Width::W64, false) => quotient_too_big!("rax", "rdx:rax", "clear rdx first."),
+        (Width::W64, true) => quotient_too_big!(
+            "rax",
+            "rdx:rax",
+            "extend rax into rdx with `cqo` (`cqto`) first."
+        ),
+    }
+}
+
+fn unsigned_quotient(high: u64, low: u64, divisor: u64, width: u64) -> u64 {
+    let dividend = u128::from(high) << argument_width(width).bits() | u128::from(low);
+    dividend.checked_div(divisor.into()).unwrap_or(0) as u64
+}
+
+fn signed_quotient(high: u64, low: u64, divisor: u64, width: u64) -> Option<i64> {
+    let width = argument_width(width);
+    let dividend = i128::from(width.signed(high)) << width.bits() | i128::from(low);
+    let quotient = i64::try_from(dividend.checked_div(width.signed(divisor).into())?).ok()?;
+    (width.signed(quotient as u64) == quotient).then_some(quotient)
+}
+
+/// The registers for the lower and the upper half of a product or a dividend.
+fn halves(width: Width) -> [Operand; 2] {
+    let upper = if width == Width::W8 {
+        Operand::high_byte(RAX)
+    } else {
+        Operand::register(RDX, width)
+    };
+    [Operand::register(RAX, width), upper]
+}
+
+impl Lowerer<'_> {
+    pub(super) fn arithmetic(&mut self) -> Option<()> {
+        use Mnemonic::*;
+        match self.instruction.mnemonic() {
+            Xor | Sub if repeats_register(self.instruction) => self.set_to_constant(0),
+            And if self.second_is(0) => self.set_to_constant(0),
+            Or if self.second_is(u64::MAX) => self.set_to_constant(u64::MAX),
+            Add => self.add_or_subtract(Alu::Add, Source::Add),
+            Sub => self.add_or_subtract(Alu::Sub, Source::Sub),
+            Adc => self.with_carry(Alu::Add, Source::Add),
+            Sbb => self.with_carry(Alu::Sub, Source::Sub),
+            And => self.logic(Alu::And),
+            Or => self.logic(Alu::Or),
+            Xor => self.logic(Alu::Xor),
+            Cmp => {
+                let (to, left, right) = self.two_operands();
+                self.record(Source::Sub, to.width(), left, right);
+            }
+            Test => {
+                let (to, left, right) = self.two_operands();
+                let common = match left == right {
+                    true => left,
+                    false => self.alu(Alu::And, to.width(), left, right).into(),
+                };
+                self.record_result(to.width(), common);
+            }
+            Inc => self.count(Alu::Add, Source::Increment),
+            Dec => self.count(Alu::Sub, Source::Decrement),
+            Neg => {
+                let (to, value) = self.one_operand();
+                self.flagged(to, Alu::Sub, Source::Sub, 0.into(), value);
+            }
+            Not => {
+                let (to, value) = self.one_operand();
+                self.alu_into(to, Alu::Xor, value, u64::MAX.into());
+            }
+            Xadd => self.exchange_and_add(),
+            Mul => self.multiply_wide(Alu::MulHighU, Source::Multiply),
+            Imul if self.instruction.op_count() == 1 => {
+                self.multiply_wide(Alu::MulHigh, Source::MultiplySigned);
+            }
+            Imul => {
+                let first = self.instruction.op_count() - 2;
+                let (left, right) = (self.read_operand(first), self.read_operand(first + 1));
+                let to = self.operand(0);
+                self.flagged(to, Alu::Mul, Source::MultiplySigned, left, right);
+            }
+            Div => self.divide(false),
+            Idiv => self.divide(true),
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub(super) fn one_operand(&mut self) -> (Operand, Value) {
+        let to = self.operand(0);
+        (to, self.read(to))
+    }
+
+    fn two_operands(&mut self) -> (Operand, Value, Value) {
+        let (to, left) = self.one_operand();
+        (to, left, self.read_operand(1))
+    }
+
+    /// Whether a register is combined with this constant.
+    fn second_is(&self, constant: u64) -> bool {
+        let width = Width::of_bytes(self.instruction.op0_register().size() as u64);
+        let immediate = self.instruction.try_immediate(1).ok();
+        width
+            .zip(immediate)
+            .is_some_and(|(width, value)| (value ^ constant) & width.mask() == 0)
+    }
+
+    /// For idioms whose result does not depend on the register, so that they are no use of it.
+    fn set_to_constant(&mut self, constant: u64) {
+        let to = self.operand(0);
+        self.write(to, constant);
+        self.record_result(to.width(), constant);
+        self.notice_constant(to, constant.into());
+    }
+
+    pub(super) fn flagged(
+        &mut self,
+        to: Operand,
+        op: Alu,
+        source: Source,
+        left: Value,
+        right: Value,
+    ) {
+        self.record(source, to.width(), left, right);
+        self.alu_into(to, op, left, right);
+        self.after.result = to.whole_slot();
+    }
+
+    fn add_or_subtract(&mut self, op: Alu, source: Source) {
+        let (to, left, right) = self.two_operands();
+        self.flagged(to, op, source, left, right);
+    }
+
+    fn logic(&mut self, op: Alu) {
+        let (to, left, right) = self.two_operands();
+        let result = self.alu_into(to, op, left, right);
+        self.record_result(to.width(), result);
+    }
+
+    fn with_carry(&mut self, op: Alu, source: Source) {
+        let (to, left, right) = match op == Alu::Sub && repeats_register(self.instruction) {
+            true => (self.operand(0), 0.into(), 0.into()),
+            false => self.two_operands(),
+        };
+        let (width, carry) = (to.width(), self.carry());
+        self.record(source, width, left, right);
+        self.out
+            .alu(Alu::Add, Width::W64, FLAG_RECIPE, FLAG_RECIPE, carry);
+        self.after.recipe = Recipe::EXPLICIT;
+        let partial = self.alu(op, width, left, right);
+        self.alu_into(to, op, partial.into(), carry.into());
+    }
+
+    fn count(&mut self, op: Alu, source: Source) {
+        let ((to, value), carry) = (self.one_operand(), self.carry());
+        let result = self.alu_into(to, op, value, 1.into());
+        self.record(source, to.width(), result, carry);
+    }
+
+    fn exchange_and_add(&mut self) {
+        let ((to, left, right), from) = (self.two_operands(), self.operand(1));
+        let old = self.copy(to.width(), left);
+        self.record(Source::Add, to.width(), left, right);
+        self.alu_into(to, Alu::Add, left, right);
+        if !repeats_register(self.instruction) {
+            self.write(from, old);
+        }
+    }
+
+    fn multiply_wide(&mut self, upper: Alu, source: Source) {
+        let (operand, factor) = self.one_operand();
+        let width = operand.width();
+        let [low, high] = halves(width);
+        self.record(source, width, RAX, factor);
+        let upper_half = self.alu(upper, width, RAX, factor);
+        self.alu_into(low, Alu::Mul, RAX.into(), factor);
+        self.write(high, upper_half);
+    }
+
+    fn divide(&mut self, signed: bool) {
+        let (operand, divisor) = self.one_operand();
+        let width = operand.width();
+        let [low, high] = halves(width);
+        self.out
+            .fault_if(Test::new(Cond::Eq, width, divisor, 0), &DIVIDE_BY_ZERO);
+        let simple = if signed {
+            UpperHalf::Sign(width)
+        } else {
+            UpperHalf::Zero
+        };
+        let quotient = if self.before.upper_half == Some(simple) && width > Width::W8 {
+            self.narrow_quotient(width, divisor, signed)
+        } else {
+            let upper = self.read(high);
+            self.wide_quotient(width, upper, divisor, signed)
+        };
+        let product = self.alu(Alu::Mul, width, quotient, divisor);
+        self.alu_into(high, Alu::Sub, RAX.into(), product.into());
+        self.write(low, quotient);
+    }
+
+    fn narrow_quotient(&mut self, width: Width, divisor: Value, signed: bool) -> Slot {
+        if !signed {
+            return self.alu(Alu::DivU, width, RAX, divisor);
+        }
+        // Two negative numbers give a negative quotient only when it has overflowed.
+        let quotient = self.alu(Alu::Div, width, RAX, divisor);
+        let both = self.alu(Alu::And, width, RAX, divisor);
+        let all = self.alu(Alu::And, width, both, quotient);
+        self.out.fault_if(
+            Test::new(Cond::Lt, width, all, 0),
+            quotient_too_big(width, true),
+        );
+        quotient
+    }
+
+    fn wide_quotient(&mut self, width: Width, upper: Value, divisor: Value, signed: bool) -> Slot {
+        let arguments = [upper, RAX.into(), divisor, width_argument(width)];
+        let (too_big, quotient): (_, Function) = if signed {
+            let fits = self.compute(width, &arguments, |high, low, divisor, width| {
+                signed_quotient(high, low, divisor, width).is_some().into()
+            });
+            (
+                Test::new(Cond::Eq, width, fits, 0),
+                |high, low, divisor, width| {
+                    signed_quotient(high, low, divisor, width).unwrap_or(0) as u64
+                },
+            )
+        } else {
+            (
+                Test::new(Cond::GeU, width, upper, divisor),
+                unsigned_quotient,
+            )
+        };
+        self.out.fault_if(too_big, quotient_too_big(width, signed));
+        self.compute(width, &arguments, quotient)
+    }
+}

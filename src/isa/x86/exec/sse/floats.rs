@@ -1,0 +1,136 @@
+//! Arithmetic and comparison of floats, scalar and packed.
+
+use iced_x86::Mnemonic;
+
+use super::lanes::{self, Float, pairs, predicate, settled, zip};
+use super::{Lowerer, lanewise};
+use crate::isa::x86::exec::flags::Source;
+use crate::machine::{Function, Value, Width};
+
+/// Which lanes an instruction works on.
+#[derive(Clone, Copy)]
+enum Lanes {
+    Lowest(Width),
+    All,
+}
+
+/// Gives each operation's four forms: packed and scalar singles, then packed and scalar doubles.
+macro_rules! operations {
+    ($name:ident: $($ps:ident $ss:ident $pd:ident $sd:ident |$a:ident, $b:ident| $body:expr;)*) => {
+        fn $name(mnemonic: Mnemonic) -> Option<(Lanes, Function)> {
+            $(
+                let singles: Function = lanewise!(|$a: f32, $b: f32| $body);
+                let doubles: Function = lanewise!(|$a: f64, $b: f64| $body);
+                match mnemonic {
+                    Mnemonic::$ps => return Some((Lanes::All, singles)),
+                    Mnemonic::$ss => return Some((Lanes::Lowest(Width::W32), singles)),
+                    Mnemonic::$pd => return Some((Lanes::All, doubles)),
+                    Mnemonic::$sd => return Some((Lanes::Lowest(Width::W64), doubles)),
+                    _ => {}
+                }
+            )*
+            None
+        }
+    };
+}
+
+operations! {
+    binary:
+    Addps Addss Addpd Addsd |a, b| settled(a, b, a + b);
+    Subps Subss Subpd Subsd |a, b| settled(a, b, a - b);
+    Mulps Mulss Mulpd Mulsd |a, b| settled(a, b, a * b);
+    Divps Divss Divpd Divsd |a, b| settled(a, b, a / b);
+    Minps Minss Minpd Minsd |a, b| if a < b { a } else { b };
+    Maxps Maxss Maxpd Maxsd |a, b| if a > b { a } else { b };
+}
+
+fn compare<T: Float>(a: u64, b: u64, which: u64, _: u64) -> u64 {
+    zip(a, b, |a: T, b| predicate(a, b, which))
+}
+
+fn round_singles(half: u64, mode: u64, _: u64, _: u64) -> u64 {
+    let rounded = |single: u32, _| lanes::round(lanes::widen(single.into()), mode);
+    zip(half, 0, |single, unused| {
+        lanes::narrow(rounded(single, unused).to_bits()) as u32
+    })
+}
+
+fn round_double(half: u64, mode: u64, _: u64, _: u64) -> u64 {
+    lanes::round(f64::from_bits(half), mode).to_bits()
+}
+
+fn sum<T: Float>(a: T, b: T) -> T {
+    settled(a, b, a + b)
+}
+
+impl Lowerer<'_> {
+    pub(super) fn float_lanes(&mut self) -> Option<()> {
+        use Lanes::{All, Lowest};
+        use Mnemonic::*;
+        use Width::{W32, W64};
+        let root: [Function; 2] = [
+            lanewise!(|a: f32, _| settled(a, a, a.sqrt())),
+            lanewise!(|a: f64, _| settled(a, a, a.sqrt())),
+        ];
+        // Processors only estimate these two, and each in its own way.
+        let reciprocal: Function = lanewise!(|a: f32, _| settled(a, a, a.recip()));
+        let reciprocal_root: Function = lanewise!(|a: f32, _| settled(a, a, a.sqrt().recip()));
+        let none = Value::Const(0);
+        match self.instruction.mnemonic() {
+            Sqrtps => self.unary(All, none, root[0]),
+            Sqrtss => self.unary(Lowest(W32), none, root[0]),
+            Sqrtpd => self.unary(All, none, root[1]),
+            Sqrtsd => self.unary(Lowest(W64), none, root[1]),
+            Rcpps => self.unary(All, none, reciprocal),
+            Rcpss => self.unary(Lowest(W32), none, reciprocal),
+            Rsqrtps => self.unary(All, none, reciprocal_root),
+            Rsqrtss => self.unary(Lowest(W32), none, reciprocal_root),
+            Roundps => self.round(All, round_singles),
+            Roundss => self.round(Lowest(W32), round_singles),
+            Roundpd => self.round(All, round_double),
+            Roundsd => self.round(Lowest(W64), round_double),
+            Cmpps => self.binary(All, compare::<f32>),
+            Cmpss => self.binary(Lowest(W32), compare::<f32>),
+            Cmppd => self.binary(All, compare::<f64>),
+            Cmpsd => self.binary(Lowest(W64), compare::<f64>),
+            Comiss | Ucomiss => self.compare_into_flags(W32),
+            Comisd | Ucomisd => self.compare_into_flags(W64),
+            Haddps => self.shrink_both(|low, high, _, _| pairs(low, high, sum::<f32>)),
+            Haddpd => self.shrink_both(|low, high, _, _| pairs(low, high, sum::<f64>)),
+            mnemonic => binary(mnemonic).and_then(|(lanes, function)| self.binary(lanes, function)),
+        }
+    }
+
+    fn binary(&mut self, lanes: Lanes, function: Function) -> Option<()> {
+        let extra = self.immediate(2).into();
+        let Lanes::Lowest(width) = lanes else {
+            return self.by_halves(extra, function);
+        };
+        let ([to, _], [from, _]) = (self.vector_register(0)?, self.halves(1));
+        self.set_scalar(to, width, &[to.into(), from, extra], function);
+        Some(())
+    }
+
+    fn unary(&mut self, lanes: Lanes, extra: Value, function: Function) -> Option<()> {
+        let Lanes::Lowest(width) = lanes else {
+            return self.map_halves(extra, function);
+        };
+        let ([to, _], [from, _]) = (self.vector_register(0)?, self.halves(1));
+        self.set_scalar(to, width, &[from, extra], function);
+        Some(())
+    }
+
+    fn round(&mut self, lanes: Lanes, function: Function) -> Option<()> {
+        let mode = match self.immediate(2) {
+            given if given & 4 == 0 => given.into(),
+            _ => self.vector_rounding(),
+        };
+        self.unary(lanes, mode, function)
+    }
+
+    fn compare_into_flags(&mut self, width: Width) -> Option<()> {
+        let ([left, _], [right, _]) = (self.halves(0), self.halves(1));
+        self.record(Source::CompareFloats, width, left, right);
+        Some(())
+    }
+}

@@ -1,0 +1,59 @@
+//! The library's ways to the system.
+
+use super::{Function, Value};
+use crate::isa::x86::call::{Call, Outcome};
+use crate::isa::x86::layout::ERRNO;
+use crate::isa::x86::linux::time::{self, MICROSECOND, SECOND};
+use crate::isa::x86::linux::{self, Errno, Service};
+use crate::machine::Width;
+
+pub const FUNCTIONS: &[Function] = &[
+    ("brk", brk),
+    ("sbrk", sbrk),
+    ("clock", |call| {
+        Ok(Value::Word(time::elapsed(call.guest) / MICROSECOND))
+    }),
+    ("sleep", |call| sleep(call, SECOND)),
+    ("usleep", |call| sleep(call, MICROSECOND)),
+    ("isatty", |_| Ok(Value::int(0))),
+];
+
+pub fn wrap(call: &mut Call, service: &Service) -> Outcome<Value> {
+    let answer = (service.run)(call)?;
+    with_errno(call, answer)
+}
+
+fn with_errno(call: &mut Call, answer: Result<u64, Errno>) -> Outcome<Value> {
+    if let Err(error) = answer {
+        call.store(ERRNO, Width::W32, error as u64)?;
+    }
+    Ok(Value::Word(answer.unwrap_or(u64::MAX)))
+}
+
+fn move_to(call: &mut Call, wanted: u64, result: u64) -> Outcome<Value> {
+    let moved = linux::move_break(call, wanted)? == wanted;
+    with_errno(
+        call,
+        if moved {
+            Ok(result)
+        } else {
+            Err(Errno::NoMemory)
+        },
+    )
+}
+
+fn brk(call: &mut Call) -> Outcome<Value> {
+    let wanted = call.pointer()?;
+    move_to(call, wanted, 0)
+}
+
+fn sbrk(call: &mut Call) -> Outcome<Value> {
+    let (change, old) = (call.long()?, linux::move_break(call, 0)?);
+    move_to(call, old.wrapping_add_signed(change), old)
+}
+
+fn sleep(call: &mut Call, unit: u64) -> Outcome<Value> {
+    let count = call.integer(Width::W32)?;
+    time::pass(call.guest, count * unit);
+    Ok(Value::int(0))
+}

@@ -1,0 +1,225 @@
+//! Descriptors. The first three behave as one terminal does: each can be read, a line at a time,
+//! and each can be written.
+
+use std::io::SeekFrom;
+
+use super::{Answer, Errno};
+use crate::isa::x86::call::{Call, Outcome};
+use crate::machine::{FaultKind, OpenMode, Width};
+
+pub mod open_flags {
+    pub const WRITE_ONLY: u64 = 1;
+    pub const READ_WRITE: u64 = 2;
+    pub const CREATE: u64 = 0o100;
+    pub const EXCLUSIVE: u64 = 0o200;
+    pub const TRUNCATE: u64 = 0o1000;
+    pub const APPEND: u64 = 0o2000;
+}
+
+const LAST_STANDARD: u64 = 2;
+const MOST_VECTOR_PARTS: u64 = 1024;
+
+impl Call<'_, '_> {
+    pub fn read_file(&mut self, descriptor: u64, most: u64) -> Outcome<Result<Vec<u8>, Errno>> {
+        let bytes = match descriptor {
+            ..=LAST_STANDARD => Some(self.guest.read_line(most)),
+            _ => self
+                .guest
+                .world()
+                .files
+                .read(descriptor, most)
+                .map(<[u8]>::to_vec),
+        };
+        self.guest
+            .work(16 + bytes.as_ref().map_or(0, Vec::len) as u64)?;
+        Ok(bytes.ok_or(Errno::BadDescriptor))
+    }
+
+    pub fn write_file(&mut self, descriptor: u64, bytes: &[u8]) -> Answer {
+        let written = self.guest.write_to(descriptor.max(1), bytes)?;
+        Ok(if written {
+            Ok(bytes.len() as u64)
+        } else {
+            Err(Errno::BadDescriptor)
+        })
+    }
+
+    pub fn open_file(&mut self, name: &[u8], flags: u64) -> Result<u64, Errno> {
+        use open_flags::{APPEND, CREATE, EXCLUSIVE, READ_WRITE, TRUNCATE, WRITE_ONLY};
+        let (name, files) = (String::from_utf8_lossy(name), &mut self.guest.world().files);
+        let has = |flag| flags & flag != 0;
+        if has(CREATE) && has(EXCLUSIVE) && files.get(&name).is_some() {
+            return Err(Errno::Exists);
+        }
+        let mode = OpenMode {
+            read: !has(WRITE_ONLY),
+            write: has(WRITE_ONLY | READ_WRITE),
+            create: has(CREATE),
+            truncate: has(TRUNCATE),
+            append: has(APPEND),
+        };
+        files.open(&name, mode).ok_or(Errno::NoFile)
+    }
+
+    pub fn close_file(&mut self, descriptor: u64) -> Result<u64, Errno> {
+        let closed =
+            descriptor <= LAST_STANDARD || self.guest.world().files.close(descriptor).is_some();
+        if closed {
+            Ok(0)
+        } else {
+            Err(Errno::BadDescriptor)
+        }
+    }
+
+    pub fn seek_file(&mut self, descriptor: u64, offset: i64, whence: u64) -> Result<u64, Errno> {
+        if descriptor <= LAST_STANDARD {
+            return Err(Errno::CannotSeek);
+        }
+        let files = &mut self.guest.world().files;
+        files.position(descriptor).ok_or(Errno::BadDescriptor)?;
+        let to = match whence {
+            0 => SeekFrom::Start(offset as u64),
+            1 => SeekFrom::Current(offset),
+            2 => SeekFrom::End(offset),
+            _ => return Err(Errno::Invalid),
+        };
+        files.seek(descriptor, to).ok_or(Errno::Invalid)
+    }
+
+    /// Linux fails a call that is given a bad buffer, and the program goes on; so this is a note.
+    pub(super) fn check_buffer(
+        &mut self,
+        address: u64,
+        size: u64,
+        write: bool,
+    ) -> Result<(), Errno> {
+        if self.is_usable(address, size, write) {
+            return Ok(());
+        }
+        let (name, verb) = (self.name, if write { "write" } else { "read" });
+        let message = || {
+            format!(
+                "the `{name}` call failed: it cannot {verb} {size} byte(s) at address {address:#x}"
+            )
+        };
+        let help = if self.word < Width::W64 && self.guest.state().stack().start > u32::MAX.into() {
+            "`int 0x80` cuts addresses to 32 bits, so it cannot reach the stack: use `syscall`."
+        } else {
+            "Pass the buffer's address, not its contents, and a length that fits it."
+        };
+        self.guest.note(FaultKind::BadAddress, message, help);
+        Err(Errno::BadAddress)
+    }
+
+    /// Fills a buffer of the program's, and answers with the count of bytes.
+    pub(super) fn deliver(&mut self, address: u64, bytes: &[u8]) -> Answer {
+        let size = bytes.len() as u64;
+        match self.check_buffer(address, size, true) {
+            Ok(()) => self.guest.write(address, bytes).map(|()| Ok(size)),
+            Err(error) => Ok(Err(error)),
+        }
+    }
+
+    fn send(&mut self, descriptor: u64, address: u64, size: u64) -> Answer {
+        if let Err(error) = self.check_buffer(address, size, false) {
+            return Ok(Err(error));
+        }
+        let bytes = self.guest.read(address, size)?;
+        self.write_file(descriptor, &bytes)
+    }
+
+    fn with_name(&mut self, then: impl FnOnce(&mut Self, &[u8]) -> Answer) -> Answer {
+        let address = self.pointer()?;
+        if let Err(error) = self.check_buffer(address, 1, false) {
+            return Ok(Err(error));
+        }
+        let name = self.text(address)?;
+        then(self, &name)
+    }
+}
+
+pub fn read(call: &mut Call) -> Answer {
+    let (descriptor, [address, most]) = (call.integer(Width::W32)?, call.pointers()?);
+    match call.read_file(descriptor, most)? {
+        Ok(bytes) => call.deliver(address, &bytes),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
+pub fn write(call: &mut Call) -> Answer {
+    let (descriptor, [address, size]) = (call.integer(Width::W32)?, call.pointers()?);
+    call.send(descriptor, address, size)
+}
+
+pub fn write_vector(call: &mut Call) -> Answer {
+    let (descriptor, parts, count) = (
+        call.integer(Width::W32)?,
+        call.pointer()?,
+        call.integer(Width::W32)?,
+    );
+    if count > MOST_VECTOR_PARTS {
+        return Ok(Err(Errno::Invalid));
+    }
+    let (word, mut total) = (call.word, 0);
+    for part in (0..count).map(|index| parts + 2 * word.bytes() * index) {
+        let (address, size) = (
+            call.load(part, word)?,
+            call.load(part + word.bytes(), word)?,
+        );
+        match call.send(descriptor, address, size)? {
+            Ok(written) => total += written,
+            failed => return Ok(failed),
+        }
+    }
+    Ok(Ok(total))
+}
+
+pub fn open(call: &mut Call) -> Answer {
+    call.with_name(|call, name| {
+        let flags = call.integer(Width::W32)?;
+        Ok(call.open_file(name, flags))
+    })
+}
+
+/// There is only one folder.
+pub fn open_at(call: &mut Call) -> Answer {
+    call.skip(1);
+    open(call)
+}
+
+pub fn create(call: &mut Call) -> Answer {
+    use open_flags::{CREATE, TRUNCATE, WRITE_ONLY};
+    call.with_name(|call, name| Ok(call.open_file(name, WRITE_ONLY | CREATE | TRUNCATE)))
+}
+
+pub fn close(call: &mut Call) -> Answer {
+    let descriptor = call.integer(Width::W32)?;
+    Ok(call.close_file(descriptor))
+}
+
+pub fn seek(call: &mut Call) -> Answer {
+    let (descriptor, offset, whence) = (
+        call.integer(Width::W32)?,
+        call.long()?,
+        call.integer(Width::W32)?,
+    );
+    Ok(call.seek_file(descriptor, offset, whence))
+}
+
+pub fn access(call: &mut Call) -> Answer {
+    call.with_name(|call, name| {
+        let found = call.guest.world().files.get(&String::from_utf8_lossy(name));
+        Ok(found.map(|_| 0).ok_or(Errno::NoFile))
+    })
+}
+
+pub fn unlink(call: &mut Call) -> Answer {
+    call.with_name(|call, name| {
+        let removed = call
+            .guest
+            .world()
+            .files
+            .remove(&String::from_utf8_lossy(name));
+        Ok(removed.map(|()| 0).ok_or(Errno::NoFile))
+    })
+}

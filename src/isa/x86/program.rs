@@ -1,0 +1,179 @@
+//! An assembled program as the machine sees it: what stands at each address, and its traps.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use iced_x86::{Decoder, DecoderOptions, Instruction};
+
+use super::library::{self, Stub};
+use super::linux::{self, Gate};
+use super::{exec, processor};
+use crate::asm::{Image, LineKind, SegmentKind};
+use crate::isa::Abi;
+use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
+
+const LONGEST_INSTRUCTION: u32 = 15;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trap {
+    Syscall,
+    Interrupt,
+    Cpuid,
+    TimeStamp,
+    /// A `call` of the library function at this address.
+    Called(u64),
+    /// The library's stub at this address was reached in some other way.
+    Reached(u64),
+}
+
+impl Trap {
+    /// The library's addresses are even, and far above the other numbers.
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Syscall => 0,
+            Self::Interrupt => 1,
+            Self::Cpuid => 2,
+            Self::TimeStamp => 3,
+            Self::Called(address) => address as u32,
+            Self::Reached(address) => address as u32 + 1,
+        }
+    }
+
+    fn numbered(number: u32) -> Self {
+        match number {
+            0 => Self::Syscall,
+            1 => Self::Interrupt,
+            2 => Self::Cpuid,
+            3 => Self::TimeStamp,
+            _ if number.is_multiple_of(2) => Self::Called(number.into()),
+            _ => Self::Reached(u64::from(number) - 1),
+        }
+    }
+}
+
+/// The instructions from an address to the end of its segment, if that holds code.
+pub fn decode(image: &Image, word: Width, address: u64) -> impl Iterator<Item = Instruction> {
+    let segment = image
+        .segment_at(address)
+        .filter(|segment| segment.kind == SegmentKind::Code);
+    let bytes = segment.and_then(|segment| segment.bytes.get((address - segment.base) as usize..));
+    Decoder::with_ip(
+        word.bits(),
+        bytes.unwrap_or_default(),
+        address,
+        DecoderOptions::NONE,
+    )
+    .into_iter()
+}
+
+pub struct Executable {
+    image: Arc<Image>,
+    abi: &'static Abi,
+    /// The library's addresses that the program names, in order.
+    linked: Vec<u64>,
+}
+
+impl Executable {
+    pub fn new(image: Arc<Image>, abi: &'static Abi) -> Self {
+        let names: BTreeSet<&str> = image
+            .library_uses
+            .iter()
+            .map(|used| used.name.as_str())
+            .collect();
+        let mut linked: Vec<u64> = names.into_iter().filter_map(library::address).collect();
+        linked.sort_unstable();
+        Self { image, abi, linked }
+    }
+
+    /// Rules go by names, so a function that is reached by its number alone must not be there.
+    fn check_linked(&self, address: u64) -> Result<(), Stop> {
+        if library::is_function(address) && self.linked.binary_search(&address).is_err() {
+            return Err(Stop::fault(
+                FaultKind::BadJump,
+                "the program went to a library function that it does not name",
+            ));
+        }
+        Ok(())
+    }
+
+    fn decode(&self, address: u64) -> impl Iterator<Item = Instruction> {
+        decode(&self.image, self.abi.word, address)
+    }
+
+    /// The bytes there would decode, but to something that nobody wrote, and that no rule has seen.
+    fn is_inside_instruction(&self, pc: u64) -> bool {
+        self.image.line_at(pc).is_some_and(|line| {
+            line.kind == LineKind::Instruction
+                && line.address != pc
+                && line.size <= LONGEST_INSTRUCTION
+                && self
+                    .decode(line.address)
+                    .map(|found| found.ip())
+                    .find(|&start| start >= pc)
+                    != Some(pc)
+        })
+    }
+
+    fn no_code_at(&self, pc: u64) -> Stop {
+        let ends_here = |segment: &crate::asm::Segment| {
+            segment.kind == SegmentKind::Code && segment.end() == pc
+        };
+        if !self.image.segments.iter().any(ends_here) {
+            return Stop::of_kind(FaultKind::BadJump);
+        }
+        Stop::fault(
+            FaultKind::BadJump,
+            "the program ran past its last instruction",
+        )
+        .with_help(
+            "End a function with `ret`, and `_start` with the `exit` system call.".to_owned(),
+        )
+    }
+}
+
+impl Program for Executable {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        if let Some(stub) = Stub::at(pc) {
+            self.check_linked(pc)?;
+            out.set_length(Stub::LENGTH);
+            out.set_uncounted();
+            out.set_flow(stub.flow());
+            out.trap(Trap::Reached(pc).number());
+            out.memo = Default::default();
+            return Ok(());
+        }
+        let instruction = self.decode(pc).next().ok_or_else(|| self.no_code_at(pc))?;
+        if self.is_inside_instruction(pc) {
+            return Err(Stop::fault(
+                FaultKind::BadJump,
+                "the jump lands in the middle of an instruction",
+            ));
+        }
+        if instruction.is_invalid() {
+            let help = "Keep data in a data section, or jump over it.".to_owned();
+            return Err(
+                Stop::fault(FaultKind::BadJump, "these bytes are no instruction").with_help(help),
+            );
+        }
+        exec::lower(&instruction, self.abi.word, out)
+    }
+
+    fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+        match Trap::numbered(number) {
+            Trap::Syscall => linux::call(guest, Gate::Syscall, self.abi.word)?,
+            Trap::Interrupt => linux::call(guest, Gate::Interrupt, self.abi.word)?,
+            Trap::Cpuid => processor::identify(guest),
+            Trap::TimeStamp => processor::read_time_stamp(guest),
+            Trap::Called(address) => {
+                self.check_linked(address)?;
+                library::call_directly(guest, self.abi, address)?;
+            }
+            Trap::Reached(address) => {
+                Stub::at(address)
+                    .ok_or(Stop::of_kind(FaultKind::BadJump))?
+                    .run(guest, self.abi)?;
+            }
+        }
+        Ok(())
+    }
+}

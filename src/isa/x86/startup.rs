@@ -1,0 +1,133 @@
+//! The machine as Linux, or a caller, hands it to a program.
+
+use super::exec::x87;
+use super::layout::{self, HEAP, LIBRARY_DATA, PAGE};
+use super::library;
+use super::linux::Break;
+use super::registers::{FLOAT_ARGUMENTS, MXCSR, RSP, xmm};
+use crate::asm::{Image, SegmentKind};
+use crate::isa::{Abi, Argument, Entry, Scalar, entry_point, map_stack};
+use crate::machine::{Permission, State, Width};
+
+const PROGRAM_NAME: &[u8] = b"./program";
+/// What lies above a called function's arguments, in place of its callers' frames.
+const CALLERS_FRAMES: u64 = 256;
+
+pub fn boot(state: &mut State, abi: &Abi, image: &Image, argv: Option<&[Vec<u8>]>) {
+    let end = map_last_pages(state, image);
+    *state.world.kept() = Break {
+        start: end,
+        size: 0,
+    };
+    state.world.heap_end = HEAP.start;
+    state.map(LIBRARY_DATA, Permission::ReadWrite);
+    x87::stack::initial().for_each(|(slot, value)| state.set(slot, value));
+    state.set(MXCSR, 0x1f80);
+
+    let top = layout::stack_top(abi.word);
+    // Without `argv`, the environment is the zero at the very top.
+    let mut environment = top - abi.word.bytes();
+    state.set(RSP, top - CALLERS_FRAMES);
+    if let Some(argv) = argv {
+        let [count, vector, empty] = push_process_arguments(state, abi.word, argv);
+        environment = empty;
+        if let Entry::Main(_) = entry_point(image, false) {
+            let arguments = [count, vector, empty].map(|bits| Argument {
+                scalar: Scalar::Word,
+                bits,
+            });
+            pass(state, abi, &arguments, true);
+        }
+    }
+    map_stack(state, abi, state.slots[RSP], top);
+    if !image.library_uses.is_empty() {
+        library::initialise(state, abi.word, environment);
+    }
+}
+
+/// Maps the rest of each segment's last page, and gives the page after them all.
+fn map_last_pages(state: &mut State, image: &Image) -> u64 {
+    let mut end = PAGE;
+    for (index, segment) in image.segments.iter().enumerate() {
+        let next = image
+            .segments
+            .get(index + 1)
+            .map_or(u64::MAX, |next| next.base);
+        end = segment.end().next_multiple_of(PAGE);
+        let writable = segment.kind == SegmentKind::Data;
+        let permission = if writable {
+            Permission::ReadWrite
+        } else {
+            Permission::ReadOnly
+        };
+        state.map(segment.end()..end.min(next), permission);
+    }
+    end
+}
+
+/// Lays out `argc`, `argv`, an empty environment and an empty auxiliary vector. Gives `argc`, and
+/// the addresses of the next two.
+fn push_process_arguments(state: &mut State, word: Width, argv: &[Vec<u8>]) -> [u64; 3] {
+    let texts = || std::iter::once(PROGRAM_NAME).chain(argv.iter().map(Vec::as_slice));
+    let count = argv.len() as u64 + 1;
+    let texts_start = state.slots[RSP] - texts().map(|text| text.len() as u64 + 1).sum::<u64>();
+    let start = (texts_start - (count + 5) * word.bytes()) & !15;
+    let memory = state.memory_mut();
+    memory.poke_number(start, word.bytes(), count);
+    let mut address = texts_start;
+    for (text, index) in texts().zip(1..) {
+        memory.poke_number(start + index * word.bytes(), word.bytes(), address);
+        memory.poke(address, &[text, b"\0"].concat());
+        address += text.len() as u64 + 1;
+    }
+    state.set(RSP, start);
+    [
+        count,
+        start + word.bytes(),
+        start + (count + 2) * word.bytes(),
+    ]
+}
+
+pub fn start(state: &mut State, abi: &Abi, image: &Image) {
+    state.pc = match entry_point(image, false) {
+        Entry::Main(address) => {
+            // What a test has pushed lies over the return address that booting left.
+            if state.stack_pointer() != state.stack().start {
+                pass(state, abi, &[], false);
+            }
+            address
+        }
+        Entry::Bare(address) => address,
+        Entry::Empty => 0,
+    };
+}
+
+/// Places a call's arguments and its return address.
+pub fn pass(state: &mut State, abi: &Abi, arguments: &[Argument], align: bool) {
+    let word = abi.word;
+    let mut integers = abi.arguments.iter().copied();
+    let mut floats = (0..if word == Width::W64 {
+        FLOAT_ARGUMENTS
+    } else {
+        0
+    })
+        .map(|number| xmm(number)[0]);
+    let mut frame = abi.return_address.to_le_bytes()[..word.bytes() as usize].to_vec();
+    for argument in arguments {
+        let (register, width) = match argument.scalar {
+            Scalar::Word => (integers.next(), word),
+            Scalar::Long => (integers.next(), Width::W64),
+            Scalar::F32 => (floats.next(), word),
+            Scalar::F64 => (floats.next(), Width::W64),
+        };
+        match register {
+            Some(slot) => state.set(slot, argument.bits),
+            None => frame.extend(&argument.bits.to_le_bytes()[..width.bytes() as usize]),
+        }
+    }
+    let first_argument = state.slots[RSP].wrapping_sub(frame.len() as u64 - word.bytes());
+    let padding = if align { first_argument % 16 } else { 0 };
+    let pointer = first_argument.wrapping_sub(padding + word.bytes()) & word.mask();
+    state.memory_mut().poke(pointer, &frame);
+    state.set(RSP, pointer);
+}
