@@ -1,7 +1,33 @@
 //! Observers that explain a run.
+//!
+//! The first run of a test is fast and unobserved. Runs are deterministic, so an [`Inquiry`] can
+//! have the test played again, with whichever observers the question needs.
 
+mod addresses;
+mod below_stack;
+mod calls;
+mod endless_loop;
+mod fault;
 mod finding;
+mod inquiry;
+mod inspector;
 mod kind;
+mod last_write;
+mod lost_return;
+mod profile;
+mod promises;
+mod scene;
+mod shadow;
+mod stack_overflow;
+mod stale_register;
+mod uninitialised;
+mod unset_bits;
 
+pub use calls::{Calls, Event, Frame};
 pub use finding::{Excerpt, Finding, Related};
+pub use inquiry::{Extent, Fast, Inquiry, Runner, Stage, Target};
+pub use inspector::Inspection;
 pub use kind::Kind;
+pub use profile::{FunctionCost, LineCost, Measure, Profile, Profiler};
+pub use promises::keeps_promises;
+pub use scene::{Moment, Placed, Scene, excerpt, grouped};

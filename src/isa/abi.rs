@@ -87,6 +87,26 @@ pub struct Abi {
 }
 
 impl Abi {
+    /// The set of registers that have this duty.
+    pub fn with_duty(&self, duty: Duty) -> u128 {
+        let members = self
+            .registers
+            .iter()
+            .filter(|register| register.duty == duty);
+        members.fold(0, |set, register| set | register.slot.register_bit())
+    }
+
+    /// What the place for a return address holds now, as a byte address.
+    pub fn linked_address(&self, state: &State) -> u64 {
+        let word_at = |address| state.memory().peek_number(address, self.word.bytes());
+        self.unit
+            * match self.link {
+                Link::Register(slot) => state.slots[slot],
+                Link::Stack => word_at(state.stack_pointer()),
+                Link::Memory(address) => word_at(address),
+            }
+    }
+
     pub fn register(&self, slot: Slot) -> Option<&'static Register> {
         self.registers.iter().find(|register| register.slot == slot)
     }

@@ -35,6 +35,26 @@ pub struct Instruction {
     /// 1, or 0 for glue that the cost model does not count.
     pub count: u32,
     pub register_accesses: u32,
+    /// The registers whose earlier values it reads, a bit for each slot.
+    pub reads: u128,
+    pub writes: u128,
+    /// The flag slots that it reads or writes, a bit for each from `Slot::FIRST_FLAG` up.
+    pub flags: u64,
+}
+
+impl Instruction {
+    fn list_slots(&mut self) {
+        for op in &self.ops {
+            for (slot, _) in op.read() {
+                self.reads |= slot.register_bit() & !self.writes;
+                self.flags |= slot.flag_bit();
+            }
+            if let Some(slot) = op.written() {
+                self.writes |= slot.register_bit();
+                self.flags |= slot.flag_bit();
+            }
+        }
+    }
 }
 
 /// Collects the micro-operations of one instruction.
@@ -68,10 +88,11 @@ impl Lowering {
         };
         (self.stated_accesses, self.temporaries) = (None, 0);
         program.lower(pc, self)?;
-        let ops = &mut self.instruction.ops;
-        self.instruction.register_accesses = self
-            .stated_accesses
-            .unwrap_or_else(|| register_accesses(ops));
+        let instruction = &mut self.instruction;
+        instruction.list_slots();
+        let usual = instruction.reads.count_ones() + instruction.writes.count_ones();
+        instruction.register_accesses = self.stated_accesses.unwrap_or(usual);
+        let ops = &mut instruction.ops;
         if let Some(last) = ops
             .iter()
             .rposition(|op| op.written() == Some(stack_pointer))
@@ -239,22 +260,4 @@ impl Lowering {
     pub fn trap(&mut self, number: u32) {
         self.push(Op::Trap { number });
     }
-}
-
-fn register_accesses(ops: &[Op]) -> u32 {
-    let bit = |slot: Slot| {
-        if slot.is_register() {
-            1_u128 << slot.0
-        } else {
-            0
-        }
-    };
-    let (mut read, mut written) = (0, 0);
-    for op in ops {
-        for (slot, _) in op.read() {
-            read |= bit(slot) & !written;
-        }
-        written |= op.written().map_or(0, bit);
-    }
-    read.count_ones() + written.count_ones()
 }

@@ -22,6 +22,25 @@ impl Slot {
         self.0 < Self::FIRST_FLAG
     }
 
+    /// Its bit in a set of registers; none if it is no register.
+    pub fn register_bit(self) -> u128 {
+        1_u128.unbounded_shl(self.0.into())
+    }
+
+    /// Its bit in a set of flag slots; none if it is no flag.
+    pub fn flag_bit(self) -> u64 {
+        1_u64.unbounded_shl(self.0.wrapping_sub(Self::FIRST_FLAG).into())
+    }
+
+    /// The members of a set of registers.
+    pub fn each(mut registers: u128) -> impl Iterator<Item = Slot> {
+        std::iter::from_fn(move || {
+            let lowest = (registers != 0).then(|| Slot(registers.trailing_zeros() as u8));
+            registers &= registers.wrapping_sub(1);
+            lowest
+        })
+    }
+
     pub fn is_temporary(self) -> bool {
         self.0 >= Self::FIRST_TEMPORARY && self != Self::ZERO
     }

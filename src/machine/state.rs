@@ -106,6 +106,10 @@ impl State {
         self.instructions
     }
 
+    pub fn register_accesses(&self) -> u64 {
+        self.register_accesses
+    }
+
     /// Accesses so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
         self.bus.served()

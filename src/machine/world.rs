@@ -61,6 +61,11 @@ pub struct World {
 }
 
 impl World {
+    /// All the input there has been, read or not.
+    pub fn input(&self) -> &[u8] {
+        &self.input
+    }
+
     pub fn set_input(&mut self, input: impl Into<Arc<Vec<u8>>>) {
         (self.input, self.input_position) = (input.into(), 0);
     }

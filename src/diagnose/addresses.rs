@@ -1,0 +1,121 @@
+//! Says where an address lies, in terms of the things that a student knows.
+
+use super::Scene;
+use crate::asm::SegmentKind;
+use crate::isa::junk;
+use crate::machine::{Reach, Slot, State};
+
+/// How near a value, in bytes, an address must be to be told by it.
+const NEAR: u64 = 4096;
+/// Below this, a number is more likely a value than an address.
+const SMALL: u64 = 0x1_0000;
+
+/// A phrase for where a refused access lies, and what to try.
+pub fn describe(scene: &Scene<'_>, state: &State, reach: Reach) -> (String, &'static str) {
+    const BOUNDS: &str =
+        "check where the loop starts and stops, and how far each step moves the pointer";
+    let refused = state
+        .memory()
+        .first_refused(reach.address, reach.size, reach.write)
+        .unwrap_or(reach.address);
+    if let Some(segment) = scene.image.segment_at(refused) {
+        return match segment.kind {
+            SegmentKind::Code => {
+                let line = scene
+                    .loc(refused)
+                    .map_or_else(String::new, |loc| format!(" of line {}", loc.line));
+                (
+                    format!("in the code{line}, which is read-only"),
+                    "keep data apart from code, and check how the address is computed",
+                )
+            }
+            _ => (
+                format!("at `{}`, which is read-only", scene.address_name(refused)),
+                "move it to the data section to change it",
+            ),
+        };
+    }
+    if let Some(phrase) = near_value(scene, reach, refused) {
+        return (phrase, BOUNDS);
+    }
+    if scene.abi.unit != 1 {
+        return (
+            "outside RAM, which ends at 0xFFFF".to_owned(),
+            "check the value of the pointer before this line",
+        );
+    }
+    if (refused as u32).abs_diff(junk(Slot(0)) as u32) < 0x1_0000 {
+        return (
+            "the junk that an unset register holds".to_owned(),
+            "give the register an address before using it as one",
+        );
+    }
+    let regions = state.memory().regions();
+    let before = regions.iter().rfind(|region| region.range.end <= refused);
+    match (scene.abi.word.signed(refused).unsigned_abs(), before) {
+        (0, _) => (
+            "a null pointer".to_owned(),
+            "test the pointer for zero before following it, and check that it was set",
+        ),
+        (1..SMALL, _)
+            if regions
+                .first()
+                .is_none_or(|first| first.range.start >= SMALL) =>
+        {
+            (
+                "a small number, not an address".to_owned(),
+                "a value may have been used where its address belongs, or an offset without its base",
+            )
+        }
+        (_, Some(region)) if refused - region.range.end < NEAR => {
+            let last = region.range.end - 1;
+            let what = match scene
+                .image
+                .segment_at(region.range.start)
+                .map(|segment| segment.kind)
+            {
+                _ if region.range.end == state.world.heap_end => "the heap",
+                Some(SegmentKind::Code) if scene.image.segment_at(last).is_some() => "the code",
+                _ => "the program's data",
+            };
+            (format!("past the end of {what}"), BOUNDS)
+        }
+        _ => (
+            "where the program has no memory".to_owned(),
+            "check how the address is computed",
+        ),
+    }
+}
+
+fn near_value(scene: &Scene<'_>, reach: Reach, refused: u64) -> Option<String> {
+    let gap = |range: &std::ops::Range<u64>| {
+        range
+            .start
+            .saturating_sub(refused)
+            .max(refused.saturating_sub(range.end))
+    };
+    let value = scene
+        .values
+        .iter()
+        .min_by_key(|value| gap(&value.range))
+        .filter(|value| gap(&value.range) < NEAR)?;
+    let (name, size) = (
+        &value.name,
+        scene.distance(value.range.end - value.range.start),
+    );
+    Some(if refused < value.range.start {
+        format!(
+            "{} before the start of {name}",
+            scene.distance(value.range.start - refused)
+        )
+    } else if reach.address < value.range.end {
+        format!("and runs over the end of {name}, which has {size}")
+    } else if refused == value.range.end {
+        format!("just past the end of {name}, which has {size}")
+    } else {
+        format!(
+            "{} past the end of {name}, which has {size}",
+            scene.distance(refused - value.range.end)
+        )
+    })
+}

@@ -1,0 +1,189 @@
+//! Follows calls and returns. It only ever guesses for the sake of an explanation.
+
+use std::ops::ControlFlow;
+
+use crate::isa::{Abi, Link};
+use crate::machine::{Flow, Instruction, Observer, Op, State, Value};
+
+/// How many of the newest frames are searched, which bounds the work for one jump.
+const SEARCHED: usize = 16;
+/// More than fit on the default stack.
+const MAX_FRAMES: usize = 300_000;
+/// How far ahead, in bytes of code, a stored address is taken for the return address of a call.
+const CALL_SEQUENCE: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub entry: u64,
+    /// `None` for the frame that the run starts in.
+    pub call_site: Option<u64>,
+    /// `None` for a program that has nowhere to return to.
+    pub return_address: Option<u64>,
+    /// On entry.
+    pub stack_pointer: u64,
+    /// What stood in the place of the first argument on entry.
+    pub argument: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Called,
+    /// Frames above this one, which never returned, are gone too.
+    Returned(Frame),
+    /// A return instruction went where no call expects it.
+    Astray,
+}
+
+#[derive(Clone, Debug)]
+pub struct Calls {
+    abi: &'static Abi,
+    frames: Vec<Frame>,
+    event: Option<Event>,
+    /// The last code address that was stored, where return addresses live in memory.
+    announced: u64,
+    complete: bool,
+}
+
+impl Calls {
+    pub fn new(abi: &'static Abi) -> Self {
+        Self {
+            abi,
+            frames: Vec::new(),
+            event: None,
+            announced: 0,
+            complete: false,
+        }
+    }
+
+    /// Opens the first frame of a program or a call that is ready to run.
+    pub fn begin(&mut self, state: &State) {
+        let harness = Some(self.abi.linked_address(state))
+            .filter(|&address| address == self.abi.return_address);
+        self.frames.clear();
+        self.frames.push(self.frame(state, None, harness));
+        self.complete = true;
+    }
+
+    /// Forgets the frames, because a part of the run has not been seen.
+    pub fn skip(&mut self) {
+        self.frames.clear();
+        self.complete = false;
+    }
+
+    /// The oldest first.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// Whether the frames go back to the start of the run.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// What the instruction that has just run did.
+    pub fn event(&self) -> Option<Event> {
+        self.event
+    }
+
+    fn frame(&self, state: &State, call_site: Option<u64>, return_address: Option<u64>) -> Frame {
+        let (stack_pointer, word) = (state.stack_pointer(), self.abi.word.bytes());
+        let argument = match (self.abi.arguments.first(), self.abi.link) {
+            (Some(&slot), _) => state.slots[slot],
+            (None, Link::Stack) => state
+                .memory()
+                .peek_number(stack_pointer.wrapping_add(word), word),
+            (None, _) => state.memory().peek_number(
+                stack_pointer.wrapping_sub(1).wrapping_mul(self.abi.unit),
+                word,
+            ),
+        };
+        Frame {
+            entry: state.pc,
+            call_site,
+            return_address,
+            stack_pointer,
+            argument,
+        }
+    }
+
+    fn newest(&self) -> impl Iterator<Item = (usize, &Frame)> {
+        self.frames.iter().enumerate().rev().take(SEARCHED)
+    }
+
+    fn classify(&mut self, state: &State, instruction: &Instruction) -> Option<Event> {
+        let last = instruction.ops.last();
+        let is_jump = matches!(last, Some(Op::Jump { .. }));
+        let is_computed = matches!(
+            last,
+            Some(
+                Op::Jump {
+                    target: Value::Slot(_)
+                } | Op::Trap { .. }
+            )
+        );
+        if instruction.flow == Flow::Call {
+            return Some(self.call(state, instruction));
+        }
+        if is_computed && let Some(depth) = self.returning_frame(state.pc) {
+            let frame = self.frames[depth];
+            self.frames.truncate(depth);
+            return Some(Event::Returned(frame));
+        }
+        if is_jump && [self.announced, self.abi.linked_address(state)].contains(&instruction.next) {
+            self.announced = 0;
+            return Some(self.call(state, instruction));
+        }
+        (instruction.flow == Flow::Return && self.complete).then_some(Event::Astray)
+    }
+
+    fn returning_frame(&self, target: u64) -> Option<usize> {
+        let mut candidates = self
+            .newest()
+            .chain(self.frames.first().map(|first| (0, first)));
+        candidates
+            .find(|(_, frame)| frame.return_address == Some(target))
+            .map(|(depth, _)| depth)
+    }
+
+    fn call(&mut self, state: &State, instruction: &Instruction) -> Event {
+        let frame = self.frame(state, Some(instruction.pc), Some(instruction.next));
+        // The same call again with no stack taken was a plain jump, and its frame is dead.
+        let level = self
+            .newest()
+            .take_while(|(_, old)| old.stack_pointer == frame.stack_pointer);
+        if let Some((depth, _)) = level
+            .filter(|(_, old)| old.call_site == frame.call_site)
+            .last()
+        {
+            self.frames.truncate(depth);
+        }
+        if self.frames.len() == MAX_FRAMES {
+            self.skip();
+        }
+        self.frames.push(frame);
+        Event::Called
+    }
+}
+
+impl Observer for Calls {
+    #[inline]
+    fn op(&mut self, state: &State, op: &Op) {
+        if let (Link::Memory(_), Op::Store { from, .. }) = (self.abi.link, op) {
+            let address = from.read(&state.slots).wrapping_mul(self.abi.unit);
+            if address.wrapping_sub(state.pc) < CALL_SEQUENCE {
+                self.announced = address;
+            }
+        }
+    }
+
+    #[inline]
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        let may_transfer = instruction.flow != Flow::Plain || state.pc != instruction.next;
+        self.event = if may_transfer {
+            self.classify(state, instruction)
+        } else {
+            None
+        };
+        ControlFlow::Continue(())
+    }
+}

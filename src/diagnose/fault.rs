@@ -1,0 +1,166 @@
+//! Puts a fault of the machine into the student's words.
+
+use super::{Finding, Kind, Moment, Scene, addresses};
+use crate::asm::LineKind;
+use crate::machine::{Fault, FaultKind, Instruction, Op, Reach, Slot, Slots, State};
+
+const REGISTERS_SHOWN: usize = 4;
+
+impl From<FaultKind> for Kind {
+    fn from(kind: FaultKind) -> Self {
+        match kind {
+            FaultKind::BadAddress => Kind::BadAddress,
+            FaultKind::BadJump => Kind::BadJump,
+            FaultKind::Misaligned => Kind::Misaligned,
+            FaultKind::DivideByZero => Kind::DivideByZero,
+            FaultKind::Overflow => Kind::Overflow,
+            FaultKind::BadCall => Kind::BadCall,
+            FaultKind::StackOverflow => Kind::StackOverflow,
+            FaultKind::StackUnderflow => Kind::StackUnderflow,
+        }
+    }
+}
+
+pub struct Faulted<'a> {
+    pub scene: &'a Scene<'a>,
+    pub state: &'a State,
+    pub fault: &'a Fault,
+    /// The faulting instruction or, after a bad jump, the one that ran before.
+    pub instruction: Option<&'a Instruction>,
+    /// The line that last wrote each register.
+    pub writers: &'a Slots<Option<Moment>>,
+    /// The student's line that ran last.
+    pub last: Option<Moment>,
+}
+
+impl Faulted<'_> {
+    pub fn explain(&self) -> Finding {
+        let (scene, fault) = (self.scene, self.fault);
+        let kind = Kind::from(fault.kind);
+        let (message, help) = match (fault.kind, fault.reach) {
+            (_, Some(reach)) => self.bad_access(reach),
+            (FaultKind::BadJump, None) => self.bad_jump(),
+            _ => (lowered(kind.meaning()), lowered(kind.advice())),
+        };
+        let finding = Finding::new(kind, fault.message.clone().unwrap_or(message))
+            .help(fault.help.clone().unwrap_or(help));
+        let mut finding = scene.blame(finding, self.last);
+        let Some(instruction) = self.instruction else {
+            return finding;
+        };
+        if scene.loc(instruction.pc).is_none() {
+            let inside = scene
+                .image
+                .nearest_label(instruction.pc)
+                .map_or("the function that it calls".to_owned(), |label| {
+                    format!("`{}`", label.name)
+                });
+            return finding.details([format!(
+                "it happened inside {inside}: check what this line passes to it"
+            )]);
+        }
+        for slot in self.culprits(instruction) {
+            let (name, value) = (
+                scene.register_name(slot, instruction.pc),
+                scene.number(self.state.slots[slot]),
+            );
+            let writer = self.writers[slot].and_then(|moment| scene.excerpt(moment.pc));
+            finding = match writer.filter(|writer| Some(writer) != finding.at.as_ref()) {
+                Some(writer) => {
+                    finding.related(Some(writer), format!("`{name}` became {value} here"))
+                }
+                None => finding.details([format!("`{name}` is {value}")]),
+            };
+        }
+        finding
+    }
+
+    /// The registers that made the address, or else all that the instruction read.
+    fn culprits(&self, instruction: &Instruction) -> impl Iterator<Item = Slot> {
+        let in_address = |op: &Op| match op {
+            Op::Load { place, .. } | Op::Store { place, .. } => {
+                place.address.base.register_bit() | place.address.index.register_bit()
+            }
+            _ => 0,
+        };
+        let set = match self.fault.reach {
+            Some(_) => instruction
+                .ops
+                .iter()
+                .fold(0, |set, op| set | in_address(op)),
+            None => instruction.reads,
+        };
+        let is_integer = |slot: &Slot| {
+            self.scene
+                .abi
+                .register(*slot)
+                .is_some_and(|register| !register.float)
+        };
+        Slot::each(set).filter(is_integer).take(REGISTERS_SHOWN)
+    }
+
+    fn bad_access(&self, reach: Reach) -> (String, String) {
+        let scene = self.scene;
+        let verb = if reach.write { "writes" } else { "reads" };
+        let access = match scene.abi.unit {
+            1 => format!(
+                "this {verb} {} at {}",
+                scene.distance(reach.size),
+                scene.hex(reach.address)
+            ),
+            _ => format!(
+                "this {verb} cell {}",
+                scene.number(reach.address / scene.abi.unit)
+            ),
+        };
+        match self.fault.kind {
+            FaultKind::Misaligned => {
+                let size = reach.size;
+                let help = match scene.image.segment_at(reach.address) {
+                    Some(_) => format!(
+                        "an index must be scaled by {size}, and data after a string or bytes needs `.align`"
+                    ),
+                    None => format!("move pointers, the stack pointer too, by multiples of {size}"),
+                };
+                (format!("{access}, which is not a multiple of {size}"), help)
+            }
+            FaultKind::StackUnderflow => (
+                format!("{access}, beyond the start of the stack"),
+                lowered(Kind::StackUnderflow.advice()),
+            ),
+            _ => {
+                let (place, help) = addresses::describe(scene, self.state, reach);
+                (format!("{access}, {place}"), help.to_owned())
+            }
+        }
+    }
+
+    fn bad_jump(&self) -> (String, String) {
+        let (scene, target) = (self.scene, self.state.pc);
+        if self
+            .instruction
+            .is_some_and(|instruction| instruction.next == target)
+        {
+            let help = "end a function with a return, and a program with an exit";
+            return (
+                "the program runs on past this line, where there is no more code".to_owned(),
+                help.to_owned(),
+            );
+        }
+        let place = match scene.image.line_at(target) {
+            Some(line) if line.kind == LineKind::Instruction => "in the middle of an instruction",
+            Some(_) => "which holds data, not code",
+            None => "where there is no instruction",
+        };
+        (
+            format!("this jumps to {}, {place}", scene.hex(target)),
+            lowered(Kind::BadJump.advice()),
+        )
+    }
+}
+
+/// A sentence of the manual, in the style of a message.
+pub fn lowered(sentence: &str) -> String {
+    let (first, rest) = sentence.trim_end_matches('.').split_at(1);
+    first.to_lowercase() + rest
+}

@@ -1,0 +1,132 @@
+//! The questions that can be asked of a finished run, each answered by playing it again.
+
+use std::ops::{ControlFlow, Range};
+
+use super::{Calls, Event, Scene};
+use crate::isa::Field;
+use crate::machine::{Instruction, Machine, Observer, Op, Slot, State, Stop};
+
+/// A part of the final state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Register(Field),
+    Memory(Range<u64>),
+    /// A byte of a file or, with none named, of standard output.
+    Output {
+        file: Option<String>,
+        offset: u64,
+    },
+}
+
+/// One call of a test, or its whole program.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stage<'a> {
+    pub called: bool,
+    /// The registers that the test sets.
+    pub given: &'a [Slot],
+    /// What the test looks at afterwards.
+    pub checked: &'a [Target],
+}
+
+/// Runs the stages of a test, each on a machine that is ready for it. The test goes on to its next
+/// stage only after [`Stop::Returned`].
+pub trait Runner {
+    fn run(&mut self, machine: &mut Machine, stage: &Stage<'_>) -> Stop;
+}
+
+/// The first run, which gives the verdict.
+pub struct Fast;
+
+impl Runner for Fast {
+    fn run(&mut self, machine: &mut Machine, _: &Stage<'_>) -> Stop {
+        machine.run()
+    }
+}
+
+/// How much of a run to watch closely.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// So many instructions, and nothing after them.
+    First(u64),
+    Whole,
+    /// The start and the end, which is enough to tell of a fault.
+    Ends,
+}
+
+pub struct Inquiry<'a> {
+    pub scene: Scene<'a>,
+    /// How the run ended.
+    pub stop: &'a Stop,
+    /// The count of instructions at that point.
+    pub instructions: u64,
+    /// Sets the test up afresh, and gives each stage to the runner.
+    pub play: &'a mut dyn FnMut(&mut dyn Runner),
+}
+
+impl<F: FnMut(&mut Machine, &Stage<'_>) -> Stop> Runner for F {
+    fn run(&mut self, machine: &mut Machine, stage: &Stage<'_>) -> Stop {
+        self(machine, stage)
+    }
+}
+
+impl Inquiry<'_> {
+    /// The count at which a replay must pause. Only a loop would not end by itself.
+    pub(super) fn end(&self) -> u64 {
+        match self.stop {
+            Stop::EndlessLoop { .. } | Stop::Paused => self.instructions,
+            _ => u64::MAX,
+        }
+    }
+
+    pub(super) fn replay(&mut self, mut run: impl FnMut(&mut Machine, &Stage<'_>) -> Stop) {
+        (self.play)(&mut run);
+    }
+
+    /// Whether the function at `entry` is called again before it has returned.
+    pub fn calls_itself(&mut self, entry: u64) -> bool {
+        let end = self.end();
+        let mut watcher = Recursion {
+            calls: Calls::new(self.scene.abi),
+            entry,
+            outermost: None,
+            seen: false,
+        };
+        self.replay(|machine, _| {
+            watcher.calls.begin(&machine.state);
+            watcher.outermost = (machine.state.pc == entry).then_some(1);
+            machine.observe(end, &mut watcher)
+        });
+        watcher.seen
+    }
+}
+
+struct Recursion {
+    calls: Calls,
+    entry: u64,
+    /// The number of frames when the function was entered, while it is running.
+    outermost: Option<usize>,
+    seen: bool,
+}
+
+impl Observer for Recursion {
+    fn op(&mut self, state: &State, op: &Op) {
+        self.calls.op(state, op);
+    }
+
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        self.calls.after(state, instruction)?;
+        let depth = self.calls.frames().len();
+        match (self.calls.event(), self.outermost) {
+            (Some(Event::Called), Some(_)) if state.pc == self.entry => {
+                self.seen = true;
+                return ControlFlow::Break(());
+            }
+            (Some(Event::Returned(_)), Some(outermost)) if depth < outermost => {
+                self.outermost = None
+            }
+            (_, None) if state.pc == self.entry => self.outermost = Some(depth),
+            _ => {}
+        }
+        ControlFlow::Continue(())
+    }
+}

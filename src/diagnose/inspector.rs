@@ -1,0 +1,410 @@
+//! The close look at a run: feeds each kind's watcher, and gathers what they find.
+
+use std::ops::ControlFlow;
+
+use super::endless_loop::{REMEMBERED, Trail};
+use super::fault::Faulted;
+use super::lost_return::{Astray, Custody};
+use super::promises::{self, Saved};
+use super::scene::Position;
+use super::shadow::{self, Shadow, WORD};
+use super::stale_register::{self, Spoiled, StaleRegisters};
+use super::uninitialised::{self, Uninitialised, Use};
+use super::{
+    Calls, Event, Extent, Finding, Frame, Inquiry, Kind, Moment, Scene, Stage, below_stack,
+    stack_overflow,
+};
+use crate::isa::Link;
+use crate::machine::{
+    Effect, FaultKind, Instruction, Machine, Observer, Op, Reach, Slot, Slots, State, Stop,
+};
+
+/// How many instructions [`Extent::Ends`] watches at the start.
+const HEAD: u64 = 10_000;
+const MOST_NOTES_OF_A_KIND: usize = 5;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    /// Why a return went astray. It explains a failure, and must never make one.
+    pub cause: Option<Finding>,
+    /// The fault, endless loop or limit that ended the run.
+    pub ending: Option<Finding>,
+    pub notes: Vec<Finding>,
+    /// The student's line that ran last.
+    pub last: Option<Moment>,
+}
+
+struct Inspector<'a> {
+    scene: Scene<'a>,
+    found: Inspection,
+    noted: Vec<(Kind, u64)>,
+    /// Conventions are judged until a part of the run is skipped, or a return goes astray.
+    judging: bool,
+    called: bool,
+    position: Position,
+    trail: Trail,
+    calls: Calls,
+    early_frames: Vec<Frame>,
+    custody: Vec<Custody>,
+    saved: Saved,
+    stale: StaleRegisters,
+    uninitialised: Uninitialised,
+    register_writers: Slots<Option<Moment>>,
+    stack_writers: Shadow<Option<Moment>>,
+    /// Of the instruction that is running, or that ran last.
+    pc: Option<u64>,
+    stack_pointer_before: u64,
+    link_written: bool,
+}
+
+impl Inquiry<'_> {
+    pub fn inspect(&mut self, extent: Extent) -> Inspection {
+        let (stop, instructions) = (self.stop, self.instructions);
+        let (end, resume) = match extent {
+            Extent::First(count) if count < instructions => (count, 0),
+            Extent::Ends => (self.end(), instructions.saturating_sub(REMEMBERED)),
+            _ => (self.end(), 0),
+        };
+        let mut inspector = Box::new(Inspector::new(self.scene));
+        self.replay(|machine, stage| {
+            let reached = inspector.watch(machine, stage, resume, end);
+            if reached != Stop::Returned && end >= instructions {
+                inspector.found.ending = inspector.ending(machine, stop);
+            }
+            reached
+        });
+        Inspection {
+            last: inspector.position.last,
+            ..inspector.found
+        }
+    }
+}
+
+impl<'a> Inspector<'a> {
+    fn new(scene: Scene<'a>) -> Self {
+        Self {
+            scene,
+            found: Inspection::default(),
+            noted: Vec::new(),
+            judging: false,
+            called: false,
+            position: Position::new(scene.image),
+            trail: Trail::default(),
+            calls: Calls::new(scene.abi),
+            early_frames: Vec::new(),
+            custody: Vec::new(),
+            saved: Saved::new(scene.abi),
+            stale: StaleRegisters::new(scene.abi),
+            uninitialised: Uninitialised::default(),
+            register_writers: Slots::default(),
+            stack_writers: Shadow::default(),
+            pc: None,
+            stack_pointer_before: 0,
+            link_written: false,
+        }
+    }
+
+    /// Watches one stage up to `end`, leaving out what lies between [`HEAD`] and `resume`.
+    fn watch(&mut self, machine: &mut Machine, stage: &Stage<'_>, resume: u64, end: u64) -> Stop {
+        let (abi, state) = (self.scene.abi, &machine.state);
+        (self.judging, self.called, self.register_writers) =
+            (abi.has_conventions, stage.called, Slots::default());
+        self.calls.begin(state);
+        self.custody = vec![Custody::default()];
+        self.saved.enter(0, &state.slots);
+        self.uninitialised.begin(abi, state, stage);
+        self.stale.begin(self.uninitialised.set_registers());
+        if resume > HEAD.max(state.instructions()) {
+            let Stop::Paused = machine.observe(HEAD, self) else {
+                return machine.run_until(end);
+            };
+            self.early_frames = self.calls.frames().to_vec();
+            self.calls.skip();
+            (self.judging, self.register_writers, self.trail) = Default::default();
+            machine.run_until(resume);
+        }
+        let stop = machine.observe(end, self);
+        if self.judging && matches!(stop, Stop::Returned | Stop::Reached | Stop::Exit(_)) {
+            let unset = stage
+                .checked
+                .iter()
+                .find_map(|target| self.uninitialised.checked(target));
+            self.note_unset(unset);
+        }
+        stop
+    }
+
+    fn ending(&self, machine: &Machine, stop: &Stop) -> Option<Finding> {
+        let (scene, state, frames) = (&self.scene, &*machine.state, self.calls.frames());
+        let last = self.position.last;
+        let finding = match stop {
+            Stop::EndlessLoop { period } => {
+                self.trail
+                    .endless_loop(scene, *period, state.instructions())
+            }
+            Stop::Limit(resource) => self.trail.limit(scene, *resource, state.limits()),
+            Stop::Fault(fault) if fault.kind == FaultKind::StackOverflow => {
+                let early = if self.early_frames.is_empty() {
+                    frames
+                } else {
+                    &self.early_frames
+                };
+                let mut finding =
+                    scene.blame(stack_overflow::explain(scene, state, frames, early), last);
+                finding
+                    .related
+                    .retain(|related| Some(&related.at) != finding.at.as_ref());
+                return Some(finding.label("the stack ran out here"));
+            }
+            Stop::Fault(fault) => {
+                let instruction = self.pc.and_then(|pc| machine.instruction_at(pc).ok());
+                let (instruction, writers) = (instruction.as_ref(), &self.register_writers);
+                Faulted {
+                    scene,
+                    state,
+                    fault,
+                    instruction,
+                    writers,
+                    last,
+                }
+                .explain()
+            }
+            _ => return None,
+        };
+        Some(finding.details(stack_overflow::chain(
+            scene,
+            frames,
+            self.calls.is_complete(),
+        )))
+    }
+
+    /// Keeps a note on a line of the student's, once.
+    fn note(&mut self, kind: Kind, pc: u64, explain: impl FnOnce(&Scene<'_>) -> Finding) {
+        let of_kind = || self.noted.iter().filter(|noted| noted.0 == kind);
+        if of_kind().count() < MOST_NOTES_OF_A_KIND
+            && of_kind().all(|noted| noted.1 != pc)
+            && self.scene.loc(pc).is_some()
+        {
+            self.noted.push((kind, pc));
+            let finding = explain(&self.scene);
+            if !self
+                .found
+                .notes
+                .iter()
+                .any(|old| old.kind == kind && old.at == finding.at)
+            {
+                self.found.notes.push(finding);
+            }
+        }
+    }
+
+    #[inline]
+    fn note_unset(&mut self, found: Option<Use>) {
+        if let Some(found) = found {
+            let now = self.position.now();
+            self.note(Kind::Uninitialised, found.0.line(now).pc, |scene| {
+                uninitialised::explain(scene, found, now)
+            });
+        }
+    }
+
+    #[inline]
+    fn note_stale(&mut self, found: Option<(Slot, Spoiled)>) {
+        if let Some((slot, cause)) = found {
+            let now = self.position.now();
+            self.note(Kind::StaleRegister, now.pc, |scene| {
+                stale_register::explain(scene, now, slot, cause)
+            });
+        }
+    }
+
+    fn stored(&mut self, state: &State, reach: Reach) {
+        let (abi, stack) = (self.scene.abi, state.stack());
+        self.link_written |= abi.link == Link::Memory(reach.address);
+        let depth = stack.depth_at(reach.address / abi.unit);
+        if depth.unsigned_abs() <= stack.limit {
+            shadow::words(reach).for_each(|word| *self.stack_writers.at(word) = self.position.last);
+        }
+    }
+
+    fn returned(&mut self, state: &State, frame: &Frame) {
+        let (abi, depth) = (self.scene.abi, self.calls.frames().len());
+        self.custody.truncate(depth);
+        if let Some(caller) = self.custody.last_mut() {
+            caller.callee_returned(state.pc);
+        }
+        // The function that a test calls is judged for the verdict, not here.
+        if !self.judging || depth == 0 && self.called {
+            return;
+        }
+        self.stale.returned(depth, frame, state);
+        if !self.position.is_own {
+            return;
+        }
+        let now = self.position.now();
+        let by = promises::imbalance(abi, frame.stack_pointer, state.stack_pointer());
+        // `ret 8` takes its arguments off, by a convention of its own.
+        let pops_arguments =
+            abi.link == Link::Stack && self.stack_pointer_before >= frame.stack_pointer;
+        if by != 0 && !pops_arguments {
+            let mover = self.register_writers[abi.stack_pointer];
+            self.note(Kind::StackImbalance, now.pc, |scene| {
+                promises::unbalanced(scene, frame.entry, by, Some(now), mover)
+            });
+        }
+        let changed: Vec<Slot> = self.saved.changed(depth, &state.slots).collect();
+        for slot in changed
+            .into_iter()
+            .filter(|&slot| state.slots[slot] != state.pc)
+        {
+            let writer = self.register_writers[slot].unwrap_or(now);
+            self.note(Kind::ClobberedRegister, writer.pc, |scene| {
+                promises::clobbered(scene, frame.entry, slot, Some(writer), Some(now))
+            });
+        }
+    }
+
+    fn went_astray(&mut self, state: &State) {
+        if let (None, Some(frame), Some(custody)) = (
+            &self.found.cause,
+            self.calls.frames().last(),
+            self.custody.last(),
+        ) {
+            let stack_mover = self.register_writers[self.scene.abi.stack_pointer];
+            let astray = Astray {
+                scene: &self.scene,
+                state,
+                frame,
+                custody,
+                returning: self.position.now(),
+                stack_mover,
+            };
+            let word = self.scene.abi.word.bytes();
+            let last_writer = |address: u64| {
+                let words = address / WORD..(address + word).div_ceil(WORD);
+                words
+                    .filter_map(|word| *self.stack_writers.at(word))
+                    .max_by_key(|moment| moment.step)
+            };
+            self.found.cause = astray.explain(last_writer);
+            self.judging &= self.found.cause.is_none();
+        }
+    }
+}
+
+impl Observer for Inspector<'_> {
+    #[inline]
+    fn before(&mut self, state: &State, instruction: &Instruction) {
+        self.position.advance(state, instruction);
+        (self.pc, self.stack_pointer_before) = (Some(instruction.pc), state.stack_pointer());
+        if self.position.is_own {
+            self.trail.push(self.position.now());
+        }
+        if self.judging {
+            self.uninitialised.before(instruction);
+            let stale = self.stale.relied_on(state, instruction);
+            self.note_stale(stale.filter(|_| self.position.is_own));
+        }
+    }
+
+    #[inline]
+    fn op(&mut self, state: &State, op: &Op) {
+        self.calls.op(state, op);
+        if let (Op::Store { from, place }, Some(frame), Some(custody)) =
+            (op, self.calls.frames().last(), self.custody.last_mut())
+        {
+            let abi = self.scene.abi;
+            if frame.return_address == Some(from.read(&state.slots).wrapping_mul(abi.unit)) {
+                let address = place.address.resolve(&state.slots);
+                if abi.link != Link::Memory(address) && abi.link != Link::Stack {
+                    custody.copied_to(address, self.position.now());
+                }
+            }
+        }
+        if self.judging {
+            let unset = self.uninitialised.op(state, op, self.position.now());
+            self.note_unset(unset);
+        }
+    }
+
+    #[inline]
+    fn accessed(&mut self, state: &State, reach: Reach) {
+        if reach.write {
+            self.stored(state, reach);
+        } else if self.judging
+            && let Some(distance) = below_stack::overhang(
+                self.scene.abi,
+                state,
+                self.stack_pointer_before,
+                reach.address,
+            )
+            && let Some(storing) = *self.stack_writers.at(reach.address / WORD)
+        {
+            let now = self.position.now();
+            self.note(Kind::BelowStack, storing.pc, |scene| {
+                below_stack::explain(scene, storing, now, distance)
+            });
+        }
+    }
+
+    fn effect(&mut self, state: &State, effect: &Effect) {
+        let now = self.position.now();
+        match *effect {
+            Effect::Set(slot) | Effect::Destroyed(slot) => {
+                self.register_writers[slot] = self.position.last.filter(|_| slot.is_register());
+                self.stale.wrote(slot.register_bit());
+            }
+            Effect::Reached(reach) if reach.write => self.stored(state, reach),
+            Effect::Used(slot, _) if self.judging => {
+                let stale = self.stale.used(slot);
+                self.note_stale(stale);
+            }
+            Effect::Note {
+                kind,
+                ref message,
+                help,
+            } => {
+                self.note(kind.into(), now.pc, |scene| {
+                    scene.blame(Finding::new(kind.into(), message).help(help), now)
+                });
+            }
+            _ => {}
+        }
+        if self.judging {
+            let unset = self.uninitialised.effect(effect);
+            self.note_unset(unset);
+        }
+    }
+
+    #[inline]
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        let abi = self.scene.abi;
+        let link_written = matches!(abi.link, Link::Register(slot) if instruction.writes & slot.register_bit() != 0);
+        if (std::mem::take(&mut self.link_written) || link_written)
+            && let (Some(frame), Some(custody)) =
+                (self.calls.frames().last(), self.custody.last_mut())
+        {
+            custody.link_written(abi, frame, state, instruction, self.position.now());
+        }
+        self.stale.wrote(instruction.writes);
+        self.calls.after(state, instruction)?;
+        match self.calls.event() {
+            Some(Event::Called) => {
+                let depth = self.calls.frames().len() - 1;
+                self.judging &= self.calls.is_complete();
+                self.custody.resize(depth, Custody::default());
+                self.custody.push(Custody::default());
+                if self.judging {
+                    self.saved.enter(depth, &state.slots);
+                    self.stale.called(depth);
+                }
+            }
+            Some(Event::Returned(frame)) => self.returned(state, &frame),
+            Some(Event::Astray) => self.went_astray(state),
+            None => {}
+        }
+        Slot::each(instruction.writes)
+            .for_each(|slot| self.register_writers[slot] = self.position.last);
+        ControlFlow::Continue(())
+    }
+}

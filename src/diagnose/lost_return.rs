@@ -1,0 +1,176 @@
+//! `lost-return-address`: why a return went astray.
+
+use super::promises::{imbalance, unbalanced};
+use super::{Finding, Frame, Kind, Moment, Scene};
+use crate::asm::LineKind;
+use crate::isa::{Abi, Link};
+use crate::machine::{Flow, Instruction, State};
+
+/// What has become of one open call's return address.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Custody {
+    /// The line that last replaced it in the link register or cell, and whether that was a call.
+    replaced: Option<(Moment, bool)>,
+    /// Whether the link holds something else at present.
+    displaced: bool,
+    /// The line that last put anything in the link.
+    relinked: Option<Moment>,
+    /// Where a copy was stored, and by which line.
+    copy: Option<(u64, Moment)>,
+    /// The return address of the call that came back last.
+    inner_return: Option<u64>,
+}
+
+impl Custody {
+    #[inline]
+    pub fn link_written(
+        &mut self,
+        abi: &Abi,
+        frame: &Frame,
+        state: &State,
+        instruction: &Instruction,
+        now: Moment,
+    ) {
+        let displaced = frame.return_address != Some(abi.linked_address(state));
+        if displaced && !self.displaced {
+            self.replaced = Some((now, instruction.flow == Flow::Call));
+        }
+        (self.displaced, self.relinked) = (displaced, Some(now));
+    }
+
+    pub fn copied_to(&mut self, address: u64, now: Moment) {
+        self.copy = Some((address, now));
+    }
+
+    pub fn callee_returned(&mut self, to: u64) {
+        self.inner_return = Some(to);
+    }
+}
+
+/// A return instruction that no open call expects.
+pub struct Astray<'a> {
+    pub scene: &'a Scene<'a>,
+    pub state: &'a State,
+    pub frame: &'a Frame,
+    pub custody: &'a Custody,
+    pub returning: Moment,
+    /// The line that moved the stack pointer before the return did.
+    pub stack_mover: Option<Moment>,
+}
+
+impl Astray<'_> {
+    /// The cause, unless the jump may well be meant. `writer` gives the last to write an address.
+    pub fn explain(&self, writer: impl FnOnce(u64) -> Option<Moment>) -> Option<Finding> {
+        let (scene, abi, target) = (self.scene, self.scene.abi, self.state.pc);
+        self.frame.return_address?;
+        let is_code = scene
+            .image
+            .line_at(target)
+            .is_some_and(|line| line.kind == LineKind::Instruction);
+        let is_stale = self.custody.inner_return == Some(target);
+        let copy = match abi.link {
+            Link::Stack => Some(self.frame.stack_pointer),
+            _ => self.custody.copy.map(|(address, _)| address),
+        };
+        let held = |address| {
+            self.state
+                .memory()
+                .peek_number(address, abi.word.bytes())
+                .wrapping_mul(abi.unit)
+        };
+        let by = imbalance(abi, self.frame.stack_pointer, self.state.stack_pointer());
+        if let Some(spoiled) = copy.filter(|&address| held(address) == target && !is_stale) {
+            let overwriting = writer(spoiled)?;
+            let saved = self
+                .custody
+                .copy
+                .and_then(|(_, moment)| scene.excerpt(moment.pc));
+            let finding = self.lost(
+                overwriting,
+                format!(
+                    "this overwrites the return address of {}, on the stack",
+                    self.function()
+                ),
+            );
+            let help =
+                "make room on the stack for your own data, and keep each store inside that room";
+            return Some(finding.related(saved, "it was saved here").help(help));
+        }
+        if is_stale && abi.link != Link::Stack {
+            let (moment, by_call) = self.custody.replaced?;
+            return Some(self.replaced(moment, by_call));
+        }
+        if matches!(abi.link, Link::Memory(_)) && abi.linked_address(self.state) != target {
+            return None;
+        }
+        if abi.has_conventions && by != 0 && !is_code {
+            let finding = unbalanced(
+                scene,
+                self.frame.entry,
+                by,
+                Some(self.returning),
+                self.stack_mover,
+            );
+            let took = format!(
+                "so the return takes {} for its address",
+                scene.number(target)
+            );
+            return Some(finding.details([took]));
+        }
+        let moment = self
+            .custody
+            .relinked
+            .filter(|_| self.custody.displaced && !is_code)?;
+        Some(self.replaced(moment, false))
+    }
+
+    fn function(&self) -> String {
+        self.scene.function_name(self.frame.entry)
+    }
+
+    fn replaced(&self, moment: Moment, by_call: bool) -> Finding {
+        let scene = self.scene;
+        let (link, how) = match scene.abi.link {
+            Link::Register(slot) => (
+                format!("`{}`", scene.register_name(slot, self.returning.pc)),
+                String::new(),
+            ),
+            Link::Memory(address) => {
+                let cell = scene.hex(address);
+                (
+                    format!("cell {cell}"),
+                    format!(": `PUSH {cell}`, then `POP {cell}`"),
+                )
+            }
+            Link::Stack => ("the top of the stack".to_owned(), String::new()),
+        };
+        let what = if by_call { "this call" } else { "this" };
+        let finding = self.lost(
+            moment,
+            format!(
+                "{what} overwrites {link}, which held the return address of {}",
+                self.function()
+            ),
+        );
+        match self.custody.copy {
+            Some((_, saved)) => finding
+                .related(scene.excerpt(saved.pc), "the right address was saved here")
+                .help(format!("restore {link} before returning, from the very place where it was saved; values come off the stack in reverse order")),
+            None => finding.help(format!("save {link} on the stack before this line, and restore it before returning{how}")),
+        }
+    }
+
+    fn lost(&self, overwriting: Moment, message: String) -> Finding {
+        let (scene, target) = (self.scene, self.state.pc);
+        let place = scene
+            .loc(target)
+            .map_or_else(|| scene.hex(target), |loc| format!("line {}", loc.line));
+        scene
+            .blame(Finding::new(Kind::LostReturnAddress, message), overwriting)
+            .label("the way back is lost here")
+            .related(
+                scene.excerpt(self.returning.pc),
+                format!("so this goes to {place}, not back to the caller"),
+            )
+    }
+}

@@ -1,0 +1,291 @@
+//! Where the cost of a run went, by line and by function, and so what to say over a budget.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::scene::{Position, counted};
+use super::{
+    Calls, Event, Excerpt, Finding, Inquiry, Moment, Runner, Scene, Stage, excerpt, grouped,
+};
+use crate::machine::{Cost, Hierarchy, Instruction, Level, Machine, Observer, Op, State, Stop};
+
+const LINES_SHOWN: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Cycles,
+    Instructions,
+    L1Misses,
+    Stack,
+}
+
+impl Measure {
+    pub fn of(self, cost: &Cost) -> u64 {
+        match self {
+            Measure::Cycles => cost.cycles,
+            Measure::Instructions => cost.instructions,
+            Measure::L1Misses => cost.l2 + cost.l3 + cost.ram,
+            Measure::Stack => cost.stack,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LineCost {
+    pub at: Excerpt,
+    pub executions: u64,
+    /// With that of any lab code or library that it called. `stack` is the depth that it added.
+    pub cost: Cost,
+    /// When it first ran.
+    pub first: Moment,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FunctionCost {
+    pub name: String,
+    pub calls: u64,
+    /// Its own instructions, without its callees'.
+    pub cost: Cost,
+}
+
+/// Each list has the costliest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    pub lines: Vec<LineCost>,
+    pub functions: Vec<FunctionCost>,
+}
+
+/// Running totals: instructions, registers, the four levels and the depth.
+#[derive(Clone, Copy, Default)]
+struct Counts([u64; 7]);
+
+impl Counts {
+    fn of(state: &State) -> Self {
+        let [l1, l2, l3, ram] = state.served();
+        Self([
+            state.instructions(),
+            state.register_accesses(),
+            l1,
+            l2,
+            l3,
+            ram,
+            state.stack().deepest,
+        ])
+    }
+
+    #[inline]
+    fn add(&mut self, now: Counts, before: Counts) {
+        for (index, total) in self.0.iter_mut().enumerate() {
+            *total += now.0[index] - before.0[index];
+        }
+    }
+
+    fn cost(self, hierarchy: &Hierarchy) -> Cost {
+        let [instructions, registers, served @ .., stack] = self.0;
+        Cost {
+            stack,
+            ..hierarchy.cost(instructions, registers, served)
+        }
+    }
+}
+
+#[derive(Default)]
+struct Account {
+    times: u64,
+    counts: Counts,
+    first_step: u64,
+}
+
+pub struct Profiler<'a> {
+    scene: Scene<'a>,
+    hierarchy: Hierarchy,
+    position: Position,
+    calls: Calls,
+    by_address: FxHashMap<u64, Account>,
+    by_function: FxHashMap<u64, Account>,
+    /// The totals before the running instruction, and when the running function last resumed.
+    before: Counts,
+    resumed: Counts,
+    function: u64,
+}
+
+impl<'a> Profiler<'a> {
+    pub fn new(scene: Scene<'a>) -> Self {
+        Self {
+            scene,
+            hierarchy: Hierarchy::default(),
+            position: Position::new(scene.image),
+            calls: Calls::new(scene.abi),
+            by_address: FxHashMap::default(),
+            by_function: FxHashMap::default(),
+            before: Counts::default(),
+            resumed: Counts::default(),
+            function: 0,
+        }
+    }
+
+    /// Watches a machine that is ready to run, up to a count of instructions.
+    pub fn run_until(&mut self, machine: &mut Machine, until: u64) -> Stop {
+        let state = &machine.state;
+        self.hierarchy = *state.hierarchy();
+        self.calls.begin(state);
+        (self.before, self.resumed, self.function) =
+            (Counts::of(state), Counts::of(state), state.pc);
+        self.by_function.entry(state.pc).or_default().times += 1;
+        let stop = machine.observe(until, self);
+        self.settle_function();
+        stop
+    }
+
+    fn settle_function(&mut self) {
+        self.by_function
+            .entry(self.function)
+            .or_default()
+            .counts
+            .add(self.before, self.resumed);
+        self.resumed = self.before;
+    }
+
+    pub fn finish(self) -> Profile {
+        let Self {
+            scene, hierarchy, ..
+        } = self;
+        let mut by_line: BTreeMap<_, (Account, Moment)> = BTreeMap::new();
+        for (pc, account) in self.by_address.into_iter().collect::<BTreeMap<_, _>>() {
+            let Some(loc) = scene.loc(pc) else { continue };
+            let first = Moment {
+                pc,
+                step: account.first_step,
+            };
+            let (line, _) = by_line.entry(loc).or_insert((Account::default(), first));
+            line.times = line.times.max(account.times);
+            line.counts.add(account.counts, Counts::default());
+        }
+        let line = |(loc, (account, first)): (_, (Account, _))| LineCost {
+            at: excerpt(scene.sources, loc),
+            executions: account.times,
+            cost: account.counts.cost(&hierarchy),
+            first,
+        };
+        let function = |(entry, account): (u64, Account)| FunctionCost {
+            name: scene.function_name(entry).replace('`', ""),
+            calls: account.times,
+            cost: account.counts.cost(&hierarchy),
+        };
+        let mut lines: Vec<_> = by_line.into_iter().map(line).collect();
+        let mut functions: Vec<_> = self.by_function.into_iter().map(function).collect();
+        lines.sort_by_key(|line| Reverse(line.cost.cycles));
+        functions.sort_by(|a, b| (b.cost.cycles, &a.name).cmp(&(a.cost.cycles, &b.name)));
+        Profile { lines, functions }
+    }
+}
+
+impl Runner for Profiler<'_> {
+    fn run(&mut self, machine: &mut Machine, _: &Stage<'_>) -> Stop {
+        self.run_until(machine, u64::MAX)
+    }
+}
+
+impl Observer for Profiler<'_> {
+    fn before(&mut self, state: &State, instruction: &Instruction) {
+        self.position.advance(state, instruction);
+    }
+
+    fn op(&mut self, state: &State, op: &Op) {
+        self.calls.op(state, op);
+    }
+
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        let (now, moment) = (Counts::of(state), self.position.now());
+        let account = self.by_address.entry(moment.pc).or_insert_with(|| Account {
+            first_step: moment.step,
+            ..Account::default()
+        });
+        account.times += u64::from(self.position.is_own);
+        account.counts.add(now, self.before);
+        self.before = now;
+        self.calls.after(state, instruction)?;
+        if let (Some(event), Some(frame)) =
+            (self.calls.event(), self.calls.frames().last().copied())
+        {
+            self.settle_function();
+            self.function = frame.entry;
+            self.by_function.entry(frame.entry).or_default().times +=
+                u64::from(event == Event::Called);
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Inquiry<'_> {
+    pub fn profile(&mut self) -> Profile {
+        let (mut profiler, end) = (Profiler::new(self.scene), self.end());
+        self.replay(|machine, _| profiler.run_until(machine, end));
+        profiler.finish()
+    }
+
+    /// Makes an `over-budget` finding name the costliest line, and list the next ones.
+    pub fn costliest(&mut self, measure: Measure, finding: Finding) -> Finding {
+        let mut lines = self.profile().lines;
+        lines.retain(|line| measure.of(&line.cost) > 0);
+        lines.sort_by_key(|line| Reverse(measure.of(&line.cost)));
+        let Some(worst) = lines.first() else {
+            return finding;
+        };
+        let advice = match measure {
+            Measure::Stack => {
+                "keep less in each frame, or turn the recursion into a loop or a tail call"
+            }
+            Measure::Instructions => {
+                "move work out of the loop that runs most often, or find a way with fewer steps"
+            }
+            _ if Measure::L1Misses.of(&worst.cost) > worst.cost.l1.max(8) => {
+                "most of this line's accesses miss L1: walk memory in the order that it is laid out, so that each cache line is used up"
+            }
+            _ if worst.cost.cycles > 2 * worst.cost.instructions => {
+                "keep values that are used again in registers, and touch as few different cache lines as you can"
+            }
+            _ => "move work out of the loop that runs most often, or find a way with fewer steps",
+        };
+        let finding = Finding {
+            help: finding.help.clone().or(Some(advice.to_owned())),
+            ..finding
+        };
+        let finding = self
+            .scene
+            .blame(finding, worst.first)
+            .label(self.account(measure, worst));
+        let others = lines.iter().take(LINES_SHOWN).skip(1);
+        others.fold(finding, |finding, line| {
+            finding.related(Some(line.at.clone()), self.account(measure, line))
+        })
+    }
+
+    /// Such as `410 cycles in 2 runs: 2 from RAM`.
+    fn account(&self, measure: Measure, line: &LineCost) -> String {
+        let amount = measure.of(&line.cost);
+        let served = |level: Level| {
+            (line.cost.served(level) > 0)
+                .then(|| format!("{} from {}", grouped(line.cost.served(level)), level.name()))
+        };
+        let levels: Vec<String> = Level::ALL.into_iter().rev().filter_map(served).collect();
+        let levels = if levels.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", levels.join(", "))
+        };
+        let runs = counted(line.executions, "run");
+        match measure {
+            Measure::Cycles => format!("{} in {runs}{levels}", counted(amount, "cycle")),
+            Measure::Instructions => format!("{} in {runs}", counted(amount, "instruction")),
+            Measure::L1Misses => format!("missed L1 {}{levels}", counted(amount, "time")),
+            Measure::Stack => format!(
+                "deepened the stack by {}",
+                self.scene.distance(amount * self.scene.abi.unit)
+            ),
+        }
+    }
+}

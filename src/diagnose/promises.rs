@@ -1,0 +1,159 @@
+//! `stack-imbalance` and `clobbered-register`: what a function owes its caller.
+
+use super::{Finding, Inquiry, Kind, Moment, Scene, Target};
+use crate::isa::{Abi, Duty, Field, Link};
+use crate::machine::{Slot, Slots};
+
+/// How far the stack pointer is from where a return should leave it.
+pub(super) fn imbalance(abi: &Abi, on_entry: u64, on_return: u64) -> i64 {
+    let popped = if abi.link == Link::Stack {
+        abi.word.bytes()
+    } else {
+        0
+    };
+    abi.word
+        .signed(on_return.wrapping_sub(on_entry).wrapping_sub(popped))
+}
+
+fn changed<'a>(
+    abi: &Abi,
+    entry: &'a Slots,
+    exit: &'a Slots,
+) -> impl Iterator<Item = Slot> + use<'a> {
+    Slot::each(abi.with_duty(Duty::Saved)).filter(|&slot| entry[slot] != exit[slot])
+}
+
+/// Whether a function that has returned left the stack pointer and saved registers as it should.
+pub fn keeps_promises(abi: &Abi, entry: &Slots, exit: &Slots) -> bool {
+    let balanced = imbalance(abi, entry[abi.stack_pointer], exit[abi.stack_pointer]) == 0;
+    !abi.has_conventions || balanced && changed(abi, entry, exit).next().is_none()
+}
+
+pub(super) fn unbalanced(
+    scene: &Scene<'_>,
+    function: u64,
+    by: i64,
+    returning: Option<Moment>,
+    mover: Option<Moment>,
+) -> Finding {
+    let pointer = scene.register_name(scene.abi.stack_pointer, mover.unwrap_or_default().pc);
+    let (function, amount) = (
+        scene.function_name(function),
+        scene.distance(by.unsigned_abs()),
+    );
+    let (side, help) = match by {
+        ..0 => (
+            "lower",
+            format!(
+                "it takes {amount} more from the stack than it gives back: release them before this return"
+            ),
+        ),
+        _ => (
+            "higher",
+            format!(
+                "it gives back {amount} more than it took from the stack: make the two amounts equal"
+            ),
+        ),
+    };
+    let message = format!("{function} returns with `{pointer}` {amount} {side} than on entry");
+    scene
+        .blame(Finding::new(Kind::StackImbalance, message), returning)
+        .label("the stack is not as the caller left it")
+        .related(
+            mover.and_then(|mover| scene.excerpt(mover.pc)),
+            format!("`{pointer}` last moved here"),
+        )
+        .help(help)
+}
+
+pub(super) fn clobbered(
+    scene: &Scene<'_>,
+    function: u64,
+    slot: Slot,
+    writer: Option<Moment>,
+    returning: Option<Moment>,
+) -> Finding {
+    let spelled = scene.register_name(slot, writer.unwrap_or_default().pc);
+    let whole = scene.abi.register(slot).filter(|register| {
+        scene
+            .abi
+            .field(&spelled)
+            .is_some_and(|field| field.width < register.width)
+    });
+    let name = whole.map_or(spelled.as_str(), |register| register.names[0]);
+    let message = format!(
+        "{} changes `{name}`, which its caller expects to get back unchanged",
+        scene.function_name(function)
+    );
+    scene
+        .blame(Finding::new(Kind::ClobberedRegister, message), writer.or(returning))
+        .label(format!("the last write to `{name}`"))
+        .related(returning.and_then(|moment| scene.excerpt(moment.pc)), "it returns here")
+        .help(format!("save `{name}` on the stack on entry and restore it from the same place before returning, or use a caller-saved register"))
+}
+
+impl Inquiry<'_> {
+    /// The problems of the function at `function`, which the test called and which has returned.
+    pub fn broken_promises(&mut self, entry: &Slots, exit: &Slots, function: u64) -> Vec<Finding> {
+        let (scene, abi) = (self.scene, self.scene.abi);
+        if keeps_promises(abi, entry, exit) {
+            return Vec::new();
+        }
+        let returning = self.last_line();
+        let mut writer = |slot| {
+            self.last_write(&Target::Register(Field {
+                slot,
+                width: abi.word,
+                shift: 0,
+            }))
+        };
+        let mut findings = Vec::new();
+        let by = imbalance(abi, entry[abi.stack_pointer], exit[abi.stack_pointer]);
+        if by != 0 {
+            findings.push(unbalanced(
+                &scene,
+                function,
+                by,
+                returning,
+                writer(abi.stack_pointer),
+            ));
+        }
+        findings.extend(
+            changed(abi, entry, exit)
+                .map(|slot| clobbered(&scene, function, slot, writer(slot), returning)),
+        );
+        findings
+    }
+}
+
+/// The callee-saved registers as each open call found them.
+pub(super) struct Saved {
+    slots: Vec<Slot>,
+    values: Vec<u64>,
+}
+
+impl Saved {
+    pub fn new(abi: &Abi) -> Self {
+        Self {
+            slots: Slot::each(abi.with_duty(Duty::Saved)).collect(),
+            values: Vec::new(),
+        }
+    }
+
+    /// `depth` counts the frames below the new one.
+    pub fn enter(&mut self, depth: usize, slots: &Slots) {
+        self.values.resize(depth * self.slots.len(), 0);
+        self.values
+            .extend(self.slots.iter().map(|&slot| slots[slot]));
+    }
+
+    pub fn changed(&self, depth: usize, slots: &Slots) -> impl Iterator<Item = Slot> {
+        let on_entry = self
+            .slots
+            .iter()
+            .zip(&self.values[depth * self.slots.len()..]);
+        on_entry
+            .filter(|&(&slot, &value)| slots[slot] != value)
+            .map(|(&slot, _)| slot)
+    }
+}

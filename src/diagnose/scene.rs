@@ -1,0 +1,203 @@
+//! Turns addresses and slots into the student's own lines and names.
+
+use std::ops::Range;
+
+use super::{Excerpt, Finding};
+use crate::asm::{Image, LineKind, Loc, Role, Sources};
+use crate::isa::Abi;
+use crate::machine::{Instruction, Slot, State, Width};
+
+/// A value that the harness put in memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placed {
+    /// Such as "argument 1".
+    pub name: String,
+    pub range: Range<u64>,
+}
+
+/// One running of an instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    pub pc: u64,
+    /// How many instructions had run before it.
+    pub step: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub sources: &'a Sources,
+    pub image: &'a Image,
+    pub abi: &'static Abi,
+    pub values: &'a [Placed],
+}
+
+pub fn excerpt(sources: &Sources, loc: Loc) -> Excerpt {
+    Excerpt {
+        file: sources.file(loc.file).name.clone(),
+        line: loc.line,
+        source: sources.line_text(loc).into_owned(),
+        columns: None,
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// `1 byte`, `2 bytes`.
+pub(super) fn counted(number: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
+}
+
+impl Scene<'_> {
+    /// Where the instruction at `pc` stands, if the student wrote it.
+    pub fn loc(&self, pc: u64) -> Option<Loc> {
+        self.image
+            .line_at(pc)
+            .filter(|line| line.role == Role::Submission)
+            .map(|line| line.loc)
+    }
+
+    /// The student's line at `pc`. The lab's own code is never quoted.
+    pub fn excerpt(&self, pc: u64) -> Option<Excerpt> {
+        self.loc(pc).map(|loc| excerpt(self.sources, loc))
+    }
+
+    /// Makes a finding name the line that ran at a moment.
+    pub fn blame(&self, finding: Finding, moment: impl Into<Option<Moment>>) -> Finding {
+        let moment = moment.into();
+        let at = moment.and_then(|moment| self.excerpt(moment.pc));
+        Finding {
+            step: moment.map(|moment| moment.step),
+            ..finding.at(at)
+        }
+    }
+
+    /// A byte address as `fact`, `fact+8` or, far from any label, as a number.
+    pub fn address_name(&self, address: u64) -> String {
+        match self.image.nearest_label(address) {
+            Some(label) if label.address == address => label.name.clone(),
+            Some(label) => format!(
+                "{}+{}",
+                label.name,
+                (address - label.address) / self.abi.unit
+            ),
+            None => self.hex(address),
+        }
+    }
+
+    /// A byte address as the program would write it.
+    pub fn hex(&self, address: u64) -> String {
+        format!("{:#04x}", address / self.abi.unit)
+    }
+
+    /// A function, for use in a sentence.
+    pub(super) fn function_name(&self, entry: u64) -> String {
+        match (self.image.label_at(entry), self.loc(entry)) {
+            (Some(label), _) => format!("`{}`", label.name),
+            (None, Some(loc)) => format!("the code at line {}", loc.line),
+            (None, None) => "a library function".to_owned(),
+        }
+    }
+
+    /// A register as the line at `pc` spells it, or else by its usual name.
+    pub fn register_name(&self, slot: Slot, pc: u64) -> String {
+        let text = self
+            .loc(pc)
+            .map(|loc| self.sources.line_text(loc))
+            .unwrap_or_default();
+        let code = text.split(['#', ';']).next().unwrap_or_default();
+        let words =
+            code.split(|letter: char| !(letter.is_alphanumeric() || "$%_".contains(letter)));
+        let names_it = |word: &&str| {
+            // A bare number is a constant, even where `$4` would be a register.
+            !word.starts_with(|first: char| first.is_ascii_digit())
+                && self.abi.field(word).is_some_and(|field| field.slot == slot)
+        };
+        let usual = self
+            .abi
+            .register(slot)
+            .map_or("a register", |register| register.names[0]);
+        words.rev().find(names_it).unwrap_or(usual).to_owned()
+    }
+
+    /// A number, in hex if it is too large to be anything but an address or junk.
+    pub(super) fn number(&self, value: u64) -> String {
+        let width = if value >> 32 == 0 {
+            Width::W32
+        } else {
+            self.abi.word
+        };
+        match width.signed(value) {
+            small if small.unsigned_abs() < 1 << 20 => small.to_string(),
+            _ => format!("{:#x}", value & width.mask()),
+        }
+    }
+
+    /// A distance in bytes, told in the ISA's unit.
+    pub(super) fn distance(&self, bytes: u64) -> String {
+        counted(
+            bytes / self.abi.unit,
+            if self.abi.unit == 1 { "byte" } else { "cell" },
+        )
+    }
+}
+
+/// Follows the student's line that ran last, which answers for the lab's code and for libraries.
+pub(super) struct Position {
+    own_code: Vec<Range<u64>>,
+    pub last: Option<Moment>,
+    /// Whether the instruction now running is the student's.
+    pub is_own: bool,
+}
+
+impl Position {
+    pub fn new(image: &Image) -> Self {
+        let mut own_code: Vec<Range<u64>> = Vec::new();
+        let mut in_run = false;
+        for line in image
+            .lines()
+            .iter()
+            .filter(|line| line.kind == LineKind::Instruction)
+        {
+            let is_own = line.role == Role::Submission;
+            match own_code.last_mut() {
+                Some(run) if is_own && in_run => run.end = line.end(),
+                _ if is_own => own_code.push(line.address..line.end()),
+                _ => {}
+            }
+            in_run = is_own;
+        }
+        Self {
+            own_code,
+            last: None,
+            is_own: false,
+        }
+    }
+
+    #[inline]
+    pub fn advance(&mut self, state: &State, instruction: &Instruction) {
+        self.is_own = self
+            .own_code
+            .iter()
+            .any(|range| range.contains(&instruction.pc));
+        if self.is_own {
+            self.last = Some(Moment {
+                pc: instruction.pc,
+                step: state.instructions(),
+            });
+        }
+    }
+
+    pub fn now(&self) -> Moment {
+        self.last.unwrap_or_default()
+    }
+}

@@ -1,0 +1,49 @@
+//! Something kept for every four bytes of guest memory that have been looked at.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::machine::Reach;
+
+pub const WORD: u64 = 4;
+const PAGE_WORDS: u64 = 256;
+
+pub struct Shadow<T> {
+    pages: FxHashMap<u64, usize>,
+    words: Vec<T>,
+    /// The page that was used last, and where it starts.
+    recent: (u64, usize),
+}
+
+impl<T: Clone + Default> Default for Shadow<T> {
+    fn default() -> Self {
+        Self {
+            pages: FxHashMap::default(),
+            words: Vec::new(),
+            recent: (u64::MAX, 0),
+        }
+    }
+}
+
+impl<T: Clone + Default> Shadow<T> {
+    /// `word` is an address divided by [`WORD`].
+    #[inline]
+    pub fn at(&mut self, word: u64) -> &mut T {
+        let page = word / PAGE_WORDS;
+        if self.recent.0 != page {
+            let start = *self.pages.entry(page).or_insert_with(|| {
+                self.words
+                    .resize(self.words.len() + PAGE_WORDS as usize, T::default());
+                self.words.len() - PAGE_WORDS as usize
+            });
+            self.recent = (page, start);
+        }
+        &mut self.words[self.recent.1 + (word % PAGE_WORDS) as usize]
+    }
+}
+
+/// The words that an access overlaps.
+pub fn words(reach: Reach) -> Range<u64> {
+    reach.address / WORD..(reach.address + reach.size).div_ceil(WORD)
+}

@@ -1,0 +1,161 @@
+//! `stale-register`: a caller-saved register that is relied on after a call.
+
+use super::{Finding, Frame, Kind, Moment, Scene};
+use crate::isa::{Abi, Duty};
+use crate::machine::{Instruction, Op, Slot, Slots, State};
+
+/// What one open call has done to the registers.
+#[derive(Clone, Copy, Default)]
+struct Activity {
+    /// Those that hold a value of its own: its arguments, and what it has written itself.
+    owned: u128,
+    /// Those written since it was entered, by it or by its callees.
+    written: u128,
+}
+
+/// The call after which a register is no longer to be trusted.
+#[derive(Clone, Copy, Default)]
+pub struct Spoiled {
+    site: u64,
+    callee: u64,
+    overwritten: bool,
+}
+
+pub struct StaleRegisters {
+    scratch: u128,
+    /// Result registers that no function could return unchanged, as it can its own argument.
+    results: u128,
+    arguments: u128,
+    current: Activity,
+    callers: Vec<Activity>,
+    stale: u128,
+    causes: Slots<Spoiled>,
+}
+
+impl StaleRegisters {
+    pub fn new(abi: &Abi) -> Self {
+        let set = |slots: &[Slot]| slots.iter().fold(0, |set, slot| set | slot.register_bit());
+        let floats = abi.registers.iter().filter(|register| register.float);
+        let floats: Vec<Slot> = floats.map(|register| register.slot).collect();
+        let passed_through = set(&floats) | set(abi.arguments.get(..2).unwrap_or_default());
+        Self {
+            scratch: abi.with_duty(Duty::Scratch),
+            results: abi.with_duty(Duty::Result) & !passed_through,
+            arguments: set(abi.arguments),
+            current: Activity::default(),
+            callers: Vec::new(),
+            stale: 0,
+            causes: Slots::default(),
+        }
+    }
+
+    /// `set` holds the registers that have a value at all.
+    pub fn begin(&mut self, set: u128) {
+        (self.current, self.stale) = (
+            Activity {
+                owned: self.arguments & set,
+                written: 0,
+            },
+            0,
+        );
+        self.callers.clear();
+    }
+
+    /// `depth` counts the frames below the new one.
+    pub fn called(&mut self, depth: usize) {
+        self.callers.truncate(depth.saturating_sub(1));
+        self.callers.push(self.current);
+        self.current = Activity {
+            owned: self.current.owned & self.arguments,
+            written: 0,
+        };
+    }
+
+    pub fn returned(&mut self, depth: usize, frame: &Frame, state: &State) {
+        let unwound = self
+            .callers
+            .drain(depth.saturating_sub(1).min(self.callers.len())..);
+        let mut unwound = unwound.chain([self.current]);
+        let caller = unwound.next().unwrap_or_default();
+        let written = unwound.fold(0, |set, activity| set | activity.written);
+        let spoiled = caller.owned & (self.scratch | self.results & !written);
+        for slot in Slot::each(spoiled) {
+            let overwritten = written & slot.register_bit() != 0;
+            // A function that hands back its return address is how x86 reads the program counter.
+            if !(overwritten && Some(state.slots[slot]) == frame.return_address) {
+                self.stale |= slot.register_bit();
+                self.causes[slot] = Spoiled {
+                    site: frame.call_site.unwrap_or_default(),
+                    callee: frame.entry,
+                    overwritten,
+                };
+            }
+        }
+        self.current = Activity {
+            owned: caller.owned & !spoiled,
+            written: caller.written | written,
+        };
+    }
+
+    #[inline]
+    pub fn wrote(&mut self, registers: u128) {
+        self.current.owned |= registers;
+        self.current.written |= registers;
+        self.stale &= !registers;
+    }
+
+    /// A stale register that the instruction relies on. Saving one on the stack is no reliance.
+    #[inline]
+    pub fn relied_on(
+        &mut self,
+        state: &State,
+        instruction: &Instruction,
+    ) -> Option<(Slot, Spoiled)> {
+        let mut read = instruction.reads & self.stale;
+        if read == 0 {
+            return None;
+        }
+        for op in &instruction.ops {
+            match *op {
+                Op::Store { place, .. }
+                    if place.address.base == state.stack().pointer
+                        || instruction.writes & state.stack().pointer.register_bit() != 0 =>
+                {
+                    read &= place.address.index.register_bit();
+                }
+                Op::Select { to, .. } => read &= !to.register_bit(),
+                _ => {}
+            }
+        }
+        self.used(Slot::each(read).next()?)
+    }
+
+    /// Each spoiling is told of once.
+    pub fn used(&mut self, slot: Slot) -> Option<(Slot, Spoiled)> {
+        let is_stale = self.stale & slot.register_bit() != 0;
+        self.stale &= !slot.register_bit();
+        is_stale.then(|| (slot, self.causes[slot]))
+    }
+}
+
+pub fn explain(scene: &Scene<'_>, reading: Moment, slot: Slot, cause: Spoiled) -> Finding {
+    let (name, callee) = (
+        scene.register_name(slot, reading.pc),
+        scene.function_name(cause.callee),
+    );
+    let (message, at_call) = match cause.overwritten {
+        true => (
+            format!("this reads `{name}`, but a call has changed it since it was set"),
+            format!("{callee} changed `{name}`"),
+        ),
+        false => (
+            format!("this relies on `{name}` after a call, which was free to change it"),
+            format!("{callee} happens to leave `{name}` alone, but need not"),
+        ),
+    };
+    scene
+        .blame(Finding::new(Kind::StaleRegister, message), reading)
+        .label(format!("`{name}` is caller-saved"))
+        .related(scene.excerpt(cause.site), at_call)
+        .help(format!("save `{name}` on the stack before the call and load it back after, or keep the value in a callee-saved register"))
+}
