@@ -2,7 +2,7 @@
 
 use super::{Finding, Kind, Moment, Scene, addresses};
 use crate::asm::LineKind;
-use crate::machine::{Fault, FaultKind, Instruction, Op, Reach, Slot, Slots, State};
+use crate::machine::{Fault, FaultKind, Instruction, Op, Reach, Slot, Slots, State, Stop};
 
 const REGISTERS_SHOWN: usize = 4;
 
@@ -17,6 +17,18 @@ impl From<FaultKind> for Kind {
             FaultKind::BadCall => Kind::BadCall,
             FaultKind::StackOverflow => Kind::StackOverflow,
             FaultKind::StackUnderflow => Kind::StackUnderflow,
+        }
+    }
+}
+
+impl Kind {
+    /// The problem that it is for a run to end so, if it is one.
+    pub fn of_stop(stop: &Stop) -> Option<Self> {
+        match stop {
+            Stop::Fault(fault) => Some(fault.kind.into()),
+            Stop::EndlessLoop { .. } => Some(Kind::EndlessLoop),
+            Stop::Limit(_) => Some(Kind::Limit),
+            Stop::Exit(_) | Stop::Returned | Stop::Reached | Stop::Paused => None,
         }
     }
 }

@@ -96,6 +96,15 @@ pub trait Isa: Sync {
     /// The result of a function that has just returned.
     fn returned(&self, state: &State, scalar: Scalar) -> Returned;
 
+    fn set_stack_pointer(&self, state: &mut State, value: u64) {
+        state.set(self.abi().stack_pointer, value);
+    }
+
+    /// The condition flags, by name, for a person to read.
+    fn flags(&self, _state: &State) -> Vec<(&'static str, bool)> {
+        Vec::new()
+    }
+
     /// Pushes one word for the harness, at no cost.
     fn push(&self, state: &mut State, value: u64) {
         let abi = self.abi();

@@ -236,6 +236,8 @@ pub enum Op {
     WatchStack,
 }
 
+type Values<'a> = SmallVec<[(&'a mut Value, Width); 4]>;
+
 impl Op {
     pub fn written(&self) -> Option<Slot> {
         let mut op = *self;
@@ -281,9 +283,7 @@ impl Op {
     }
 
     /// The values that are read, each with the width that matters, and the address if any.
-    pub(super) fn operands(
-        &mut self,
-    ) -> (SmallVec<[(&mut Value, Width); 4]>, Option<&mut Address>) {
+    pub(super) fn operands(&mut self) -> (Values<'_>, Option<&mut Address>) {
         match self {
             Op::Move { from, width, .. }
             | Op::Extend { from, width, .. }

@@ -164,7 +164,11 @@ impl Isa for Tiny {
     fn push(&self, state: &mut State, value: u64) {
         let top = peek(state, STACK_POINTER_CELL);
         poke(state, top, value);
-        poke(state, STACK_POINTER_CELL, u64::from(top) + 1);
+        self.set_stack_pointer(state, u64::from(top) + 1);
+    }
+
+    fn set_stack_pointer(&self, state: &mut State, value: u64) {
+        poke(state, STACK_POINTER_CELL, value);
         mirror_stack_pointer(state);
     }
 
