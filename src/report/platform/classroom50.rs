@@ -1,0 +1,60 @@
+//! Classroom 50's `result.json`.
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::account;
+use crate::grading::result::Graded;
+use crate::report::one_line;
+
+pub fn result(graded: &Graded) -> Result<Value> {
+    let scale = scale(graded);
+    let whole = |points: f64| (points * scale + 1e-6).floor() as u64;
+    let tests = graded.tests.iter().map(|test| {
+        json!({
+            "test-name": one_line(&test.name),
+            "passed": test.passed,
+            "score": whole(test.score),
+            "max-score": whole(test.max_score),
+            "output": account(graded, test),
+        })
+    });
+    // Outside the platform's runner there are no such values, and the result is only to look at.
+    let kind = setting("ASSIGNMENT_TYPE", "individual");
+    let tag = setting("SUBMISSION_TAG", "submit/local");
+    let known = ["individual", "group", "team"].contains(&kind.as_str());
+    ensure!(known, "ASSIGNMENT_TYPE must be individual, group or team");
+    ensure!(
+        tag.starts_with("submit/"),
+        "SUBMISSION_TAG must start with submit/"
+    );
+    let commit = setting("COMMIT_URL", "local");
+    Ok(json!({
+        "schema": "classroom50/result/v1",
+        "classroom": setting("CLASSROOM", "local"),
+        "assignment": setting("ASSIGNMENT", &graded.lab),
+        "assignment_type": kind,
+        "owner": setting("OWNER", "local"),
+        "submission": tag,
+        "release": setting("RELEASE_URL", "local"),
+        "review": setting("REVIEW_URL", &commit),
+        "commit": commit,
+        "datetime": jiff::Timestamp::now().strftime("%FT%TZ").to_string(),
+        "score": graded.tests.iter().map(|test| whole(test.score)).sum::<u64>(),
+        "max-score": graded.tests.iter().map(|test| whole(test.max_score)).sum::<u64>(),
+        "tests": tests.collect::<Vec<_>>(),
+    }))
+}
+
+/// Scores must be whole, so a lab with fractions of points counts in tenths or hundredths. It
+/// depends on the lab alone, so that the whole class has one maximum.
+fn scale(graded: &Graded) -> f64 {
+    let is_whole = |points: f64| (points - points.round()).abs() < 1e-6;
+    let fits = |scale: &f64| graded.tests.iter().all(|it| is_whole(it.max_score * scale));
+    [1.0, 10.0].into_iter().find(fits).unwrap_or(100.0)
+}
+
+fn setting(name: &str, otherwise: &str) -> String {
+    let set = std::env::var(name).ok().filter(|value| !value.is_empty());
+    set.unwrap_or_else(|| otherwise.to_owned())
+}
