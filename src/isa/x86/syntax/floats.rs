@@ -1,20 +1,105 @@
-//! The x87's 80-bit format.
+//! Floats in the widths and bases that the standard library does not read.
 
-/// The ten bytes that hold exactly this double.
-pub fn extended(value: f64) -> [u8; 10] {
-    const FRACTION_BITS: u32 = 52;
-    const REBIAS: u64 = 16383 - 1023;
-    let bits = value.to_bits();
-    let fraction = (bits & ((1 << FRACTION_BITS) - 1)) << (63 - FRACTION_BITS);
-    let (exponent, significand) = match bits >> FRACTION_BITS & 0x7FF {
-        0 if fraction == 0 => (0, 0),
-        0 => {
-            let shift = fraction.leading_zeros();
-            (REBIAS + 1 - u64::from(shift), fraction << shift)
-        }
-        0x7FF => (0x7FFF, 1 << 63 | fraction),
-        exponent => (exponent + REBIAS, 1 << 63 | fraction),
+/// A number that is `significand` × 2^`exponent`, with far more precision than any format has.
+struct Wide {
+    significand: u128,
+    exponent: i64,
+}
+
+/// The bytes of a float of 2, 4, 8, 10 or 16 bytes, written as `-1.5e3`, `0x1.8p3`, `0b1.1`, `inf`
+/// or `nan`.
+pub fn parse(text: &str, size: usize) -> Option<Vec<u8>> {
+    let (exponent_bits, precision) = match size {
+        2 => (5, 11),
+        4 => (8, 24),
+        8 => (11, 53),
+        10 => (15, 64),
+        16 => (15, 113),
+        _ => return None,
     };
-    let whole = u128::from(bits >> 63 << 15 | exponent) << 64 | u128::from(significand);
-    std::array::from_fn(|index| whole.to_le_bytes()[index])
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text).to_ascii_lowercase();
+    let top = 1_u128 << (precision - 1);
+    let infinite = (1 << exponent_bits) - 1;
+    let (exponent, significand) = match unsigned.as_str() {
+        "inf" => (infinite, top),
+        "nan" => (infinite, top | top >> 1),
+        number => match Wide::parse(number)?.rounded(precision, infinite / 2) {
+            (exponent, _) if exponent >= infinite => (infinite, top),
+            finite => finite,
+        },
+    };
+    // Only the x87's format stores the leading bit.
+    let stored = if size == 10 { precision } else { precision - 1 };
+    let sign = u128::from(text.starts_with('-')) << exponent_bits;
+    let bits = (sign | exponent as u128) << stored | significand & ((1 << stored) - 1);
+    Some(bits.to_le_bytes()[..size].to_vec())
+}
+
+impl Wide {
+    /// The significand is kept below this, which leaves room for another digit.
+    const LIMIT: u128 = 1 << 123;
+
+    fn parse(text: &str) -> Option<Self> {
+        let (radix, text) = match text.as_bytes() {
+            [b'0', b'x' | b'h', ..] => (16, &text[2..]),
+            [b'0', b'o' | b'q', ..] => (8, &text[2..]),
+            [b'0', b'b' | b'y', ..] => (2, &text[2..]),
+            [b'0', b'd' | b't' | b'f', ..] => (10, &text[2..]),
+            _ => (10, text),
+        };
+        let (digits, power) = text.split_once(if radix == 10 { 'e' } else { 'p' }).unwrap_or((text, "0"));
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let mut places = -(fraction.chars().filter(|&digit| digit != '_').count() as i64);
+        let mut significand = 0;
+        for digit in whole.chars().chain(fraction.chars()).filter(|&digit| digit != '_') {
+            let digit = u128::from(digit.to_digit(radix)?);
+            if significand < Self::LIMIT {
+                significand = significand * u128::from(radix) + digit;
+            } else {
+                significand |= u128::from(digit != 0);
+                places += 1;
+            }
+        }
+        let power = i64::from(power.parse::<i32>().ok()?);
+        let mut wide = Self { significand, exponent: 0 };
+        match radix {
+            10 => wide.scale_by_ten(places + power),
+            _ => wide.exponent = places * i64::from(radix.ilog2()) + power,
+        }
+        Some(wide)
+    }
+
+    fn scale_by_ten(&mut self, power: i64) {
+        /// Beyond this every format has overflowed, or come to zero.
+        const FARTHEST: u64 = 5100;
+        for _ in 0..power.unsigned_abs().min(FARTHEST) {
+            self.normalise();
+            self.significand = if power > 0 { self.significand * 10 } else { self.significand / 10 };
+        }
+    }
+
+    /// Brings the leading bit to that of [`Self::LIMIT`].
+    fn normalise(&mut self) {
+        let shift = i64::from(self.significand.leading_zeros()) - i64::from(Self::LIMIT.leading_zeros());
+        self.significand = match shift {
+            0.. => self.significand << shift,
+            _ => self.significand >> -shift,
+        };
+        self.exponent -= shift;
+    }
+
+    /// The biased exponent and `precision` bits, rounded to the nearest and then to even.
+    fn rounded(mut self, precision: u32, bias: i64) -> (i64, u128) {
+        self.normalise();
+        let exponent = self.exponent + i64::from(Self::LIMIT.ilog2()) + bias;
+        let dropped = i64::from(Self::LIMIT.ilog2() + 1 - precision) + (1 - exponent).max(0);
+        let dropped = dropped.min(127) as u32;
+        let is_odd = self.significand >> dropped & 1;
+        let kept = (self.significand + (1 << (dropped - 1)) - 1 + is_odd) >> dropped;
+        match kept >> (precision - 1) {
+            0 => (0, kept),
+            1 => (exponent.max(1), kept),
+            _ => (exponent + 1, kept >> 1),
+        }
+    }
 }

@@ -212,9 +212,18 @@ impl Matcher<'_> {
             && form.is_far == (operation.reach == Reach::Far)
             && (!operation.absolute || form.slots.iter().any(is_absolute))
             && !is_no_op
+ && !self.is_second_choice(form)
     }
 
-    fn holds(&self, form: &Form, slot: Slot, operand: &Operand) -> bool {
+    /// Both x87 forms take `st0, st0`, and NASM uses the other one.
+fn is_second_choice(&self, form: &Form) -> bool {
+ use Code::*;
+ let is_top = |operand: &Operand| operand.register() == Some(Register::ST0);
+ (Fadd_st0_sti..=Fdivr_st0_sti).contains(&form.code) && !matches!(form.code, Fcom_st0_sti | Fcomp_st0_sti)
+ && self.instruction.syntax == Syntax::Nasm && self.instruction.operands.iter().all(is_top)
+}
+
+fn holds(&self, form: &Form, slot: Slot, operand: &Operand) -> bool {
         match (slot, operand) {
             (Slot::Register { first, last, .. }, Operand::Register(register)) => {
                 (first..=last).contains(register)

@@ -23,9 +23,7 @@ pub fn expand(written: &Instruction, bits: u32) -> Cow<'_, Instruction> {
     if written.operation.any_size {
         size_string(instruction.to_mut());
     }
-    if written.syntax == Syntax::Nasm {
-        size_memory_by_constant(&mut instruction);
-    }
+    size_memory_by_constant(&mut instruction);
     rename(&mut instruction, bits);
     supply_operands(&mut instruction);
     reorder(&mut instruction, bits);

@@ -121,8 +121,9 @@ impl Target for Gnu {
             b".tfloat" => {
                 statement.builder.mark(name, LineKind::Data);
                 while statement.skip_commas() {
-                    let value = floats::extended(statement.float()?);
-                    statement.builder.bytes(&value);
+                    let text = String::from_utf8_lossy(statement.word("a number")?);
+let value = floats::parse(&text, 10).ok_or_else(|| Problem::new(format!("`{}` is not a number", shown(text.as_bytes()))))?;
+statement.builder.bytes(&value);
                 }
             }
             _ => return Ok(false),

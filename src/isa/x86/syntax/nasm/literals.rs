@@ -53,27 +53,16 @@ fn not_a_number(text: &[u8]) -> Problem {
 /// Whether a token that starts with a digit has a point or an exponent.
 pub fn is_float(text: &[u8]) -> bool {
     let is_decimal = |byte: &u8| matches!(byte, b'0'..=b'9' | b'_' | b'e' | b'E' | b'+' | b'-');
-    text.contains(&b'.') || text.iter().all(is_decimal) && text.iter().any(u8::is_ascii_alphabetic)
+    text.contains(&b'.')
+        || text.iter().all(is_decimal) && text.iter().any(u8::is_ascii_alphabetic)
+        || text.starts_with(b"0x") && text.iter().any(|byte| b"pP".contains(byte))
 }
 
-/// The bytes of a float in the format of that size.
 pub fn float(text: &str, size: usize) -> Parsed<Vec<u8>> {
-    let digits = text.replace('_', "");
-    let bytes = match size {
-        4 => digits
-            .parse()
-            .map(|value: f32| value.to_le_bytes().to_vec()),
-        8 => digits
-            .parse()
-            .map(|value: f64| value.to_le_bytes().to_vec()),
-        10 => digits.parse().map(|value| floats::extended(value).to_vec()),
-        _ => {
-            return Err(Problem::new(
-                "a number with a point needs `dd`, `dq` or `dt`",
-            ));
-        }
-    };
-    bytes.map_err(|_| Problem::new(format!("`{}` is not a number", shown(text.as_bytes()))))
+    floats::parse(text, size).ok_or_else(|| match size {
+        2..=16 => Problem::new(format!("`{}` is not a number", shown(text.as_bytes()))),
+        _ => Problem::new("a number with a point needs `dd` or `dq`"),
+    })
 }
 
 /// The bytes of a whole string token. Only backquotes give escapes a meaning.
