@@ -17,7 +17,10 @@ pub fn parse(text: &str, size: usize) -> Option<Vec<u8>> {
         16 => (15, 113),
         _ => return None,
     };
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text).to_ascii_lowercase();
+    let unsigned = text
+        .strip_prefix(['+', '-'])
+        .unwrap_or(text)
+        .to_ascii_lowercase();
     let top = 1_u128 << (precision - 1);
     let infinite = (1 << exponent_bits) - 1;
     let (exponent, significand) = match unsigned.as_str() {
@@ -47,11 +50,17 @@ impl Wide {
             [b'0', b'd' | b't' | b'f', ..] => (10, &text[2..]),
             _ => (10, text),
         };
-        let (digits, power) = text.split_once(if radix == 10 { 'e' } else { 'p' }).unwrap_or((text, "0"));
+        let (digits, power) = text
+            .split_once(if radix == 10 { 'e' } else { 'p' })
+            .unwrap_or((text, "0"));
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
         let mut places = -(fraction.chars().filter(|&digit| digit != '_').count() as i64);
         let mut significand = 0;
-        for digit in whole.chars().chain(fraction.chars()).filter(|&digit| digit != '_') {
+        for digit in whole
+            .chars()
+            .chain(fraction.chars())
+            .filter(|&digit| digit != '_')
+        {
             let digit = u128::from(digit.to_digit(radix)?);
             if significand < Self::LIMIT {
                 significand = significand * u128::from(radix) + digit;
@@ -61,7 +70,10 @@ impl Wide {
             }
         }
         let power = i64::from(power.parse::<i32>().ok()?);
-        let mut wide = Self { significand, exponent: 0 };
+        let mut wide = Self {
+            significand,
+            exponent: 0,
+        };
         match radix {
             10 => wide.scale_by_ten(places + power),
             _ => wide.exponent = places * i64::from(radix.ilog2()) + power,
@@ -74,13 +86,18 @@ impl Wide {
         const FARTHEST: u64 = 5100;
         for _ in 0..power.unsigned_abs().min(FARTHEST) {
             self.normalise();
-            self.significand = if power > 0 { self.significand * 10 } else { self.significand / 10 };
+            self.significand = if power > 0 {
+                self.significand * 10
+            } else {
+                self.significand / 10
+            };
         }
     }
 
     /// Brings the leading bit to that of [`Self::LIMIT`].
     fn normalise(&mut self) {
-        let shift = i64::from(self.significand.leading_zeros()) - i64::from(Self::LIMIT.leading_zeros());
+        let shift =
+            i64::from(self.significand.leading_zeros()) - i64::from(Self::LIMIT.leading_zeros());
         self.significand = match shift {
             0.. => self.significand << shift,
             _ => self.significand >> -shift,

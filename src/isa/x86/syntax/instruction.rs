@@ -25,6 +25,8 @@ pub struct Operation {
     /// A string instruction such as `movs`, whose operands are to give its size.
     pub any_size: bool,
     pub reach: Reach,
+    /// Two forms take the operands, and the assembler that is followed uses the later one.
+    pub second_form: bool,
 }
 
 impl From<Mnemonic> for Operation {

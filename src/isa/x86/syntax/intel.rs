@@ -49,6 +49,9 @@ pub fn operands(
         if marks.reach != Reach::Any {
             operation.reach = marks.reach;
         }
+        if marks.size == 6 && mnemonics::is_branch(operation.mnemonic) {
+            operation.reach = Reach::Far;
+        }
         let to = marks.to;
         let argument = classify(marks, expr, written, statement)
             .map_err(|problem| problem.at(statement.columns_from(first)))?;
@@ -225,6 +228,7 @@ pub fn size_named(word: &Word) -> Option<u16> {
         b"byte" => 1,
         b"word" => 2,
         b"dword" => 4,
+        b"fword" => 6,
         b"qword" | b"mmword" => 8,
         b"tword" | b"tbyte" => 10,
         b"oword" | b"xmmword" => 16,

@@ -99,6 +99,10 @@ pub fn plain(word: &Word) -> Option<Operation> {
         size,
         ..mnemonic.into()
     };
+    let carryless = |halves| Operation {
+        predicate: Some(halves),
+        ..Mnemonic::Pclmulqdq.into()
+    };
     if let Some(&mnemonic) = BY_NAME.get(word) {
         return Some(mnemonic.into());
     }
@@ -111,7 +115,16 @@ pub fn plain(word: &Word) -> Option<Operation> {
         b"popaw" => with(Mnemonic::Popa, 2),
         b"pushfw" => with(Mnemonic::Pushf, 2),
         b"popfw" => with(Mnemonic::Popf, 2),
-        b"retq" => with(Mnemonic::Ret, 8),
+        b"retw" | b"retnw" => with(Mnemonic::Ret, 2),
+        b"retd" | b"retnd" => with(Mnemonic::Ret, 4),
+        b"retq" | b"retnq" => with(Mnemonic::Ret, 8),
+        b"retfw" => with(Mnemonic::Retf, 2),
+        b"retfq" => with(Mnemonic::Retf, 8),
+        b"iretw" => with(Mnemonic::Iret, 2),
+        b"pclmullqlqdq" => carryless(0x00),
+        b"pclmulhqlqdq" => carryless(0x01),
+        b"pclmullqhqdq" => carryless(0x10),
+        b"pclmulhqhqdq" => carryless(0x11),
         name => return comparison(name),
     })
 }
@@ -140,6 +153,13 @@ pub fn gnu(word: &Word) -> Option<Operation> {
             return Some(operation);
         }
         let (&suffix, stem) = name.split_last()?;
+        if let (b'x' | b'y', [b'v', b'c', b'v', b't', ..]) = (suffix, stem) {
+            let source_size = if suffix == b'x' { 16 } else { 32 };
+            return plain(&Word::new(stem)).map(|operation| Operation {
+                source_size,
+                ..operation
+            });
+        }
         let size = suffix_size(suffix)?;
         let operation = gnu_stem(&Word::new(stem))?;
         Some(match operation.mnemonic {
@@ -237,8 +257,8 @@ pub fn prefix(word: &Word) -> Option<u8> {
         b"fs" => 0x64,
         b"gs" => 0x65,
         b"data16" | b"o16" => 0x66,
-        b"addr32" => 0x67,
-        b"rex64" => 0x48,
+        b"addr32" | b"a32" => 0x67,
+        b"rex64" | b"o64" => 0x48,
         _ => return None,
     })
 }

@@ -74,7 +74,8 @@ impl Matcher<'_> {
     fn best(&self) -> Parsed<Option<Choice>> {
         let instruction = self.instruction;
         let forms = forms::of(instruction.operation.mnemonic, self.bits);
-        let Some(form) = forms.iter().find(|form| self.accepts(form)) else {
+        let mut accepted = forms.iter().filter(|form| self.accepts(form));
+        let Some(form) = accepted.nth(instruction.operation.second_form.into()) else {
             return Ok(None);
         };
         if self.size_is_plain(form) {
@@ -208,22 +209,14 @@ impl Matcher<'_> {
                 || form.size == 2
                 || operands[0].register().is_some())
             && (!form.only_on_request
-                || (size == 2 && operands.iter().all(|operand| operand.register().is_none())))
+                || operation.size == 2
+                || (size == 2 && operands[0].register().is_none()))
             && form.is_far == (operation.reach == Reach::Far)
             && (!operation.absolute || form.slots.iter().any(is_absolute))
             && !is_no_op
- && !self.is_second_choice(form)
     }
 
-    /// Both x87 forms take `st0, st0`, and NASM uses the other one.
-fn is_second_choice(&self, form: &Form) -> bool {
- use Code::*;
- let is_top = |operand: &Operand| operand.register() == Some(Register::ST0);
- (Fadd_st0_sti..=Fdivr_st0_sti).contains(&form.code) && !matches!(form.code, Fcom_st0_sti | Fcomp_st0_sti)
- && self.instruction.syntax == Syntax::Nasm && self.instruction.operands.iter().all(is_top)
-}
-
-fn holds(&self, form: &Form, slot: Slot, operand: &Operand) -> bool {
+    fn holds(&self, form: &Form, slot: Slot, operand: &Operand) -> bool {
         match (slot, operand) {
             (Slot::Register { first, last, .. }, Operand::Register(register)) => {
                 (first..=last).contains(register)

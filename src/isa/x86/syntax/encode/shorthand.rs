@@ -26,7 +26,9 @@ pub fn expand(written: &Instruction, bits: u32) -> Cow<'_, Instruction> {
     size_memory_by_constant(&mut instruction);
     rename(&mut instruction, bits);
     supply_operands(&mut instruction);
+    use_32_bit_form(&mut instruction);
     reorder(&mut instruction, bits);
+    use_second_form(&mut instruction, written);
     x87(&mut instruction);
     instruction
 }
@@ -83,6 +85,7 @@ fn rename(instruction: &mut Cow<Instruction>, bits: u32) {
         (Popa, _) => (by_size([Popa, Popad, Popad]), 0, 0),
         (Pushf, _) => (by_size([Pushf, Pushfd, Pushfq]), 0, 0),
         (Popf, _) => (by_size([Popf, Popfd, Popfq]), 0, 0),
+        (Iret, _) if operation.size == 8 => (Iretq, 0, 0),
         (Iret, _) if operation.size != 2 => (Iretd, 0, 0),
         (Int, [Operand::Immediate(vector)]) if gnu && vector.value.number == 3 => {
             instruction.to_mut().operands.clear();
@@ -124,16 +127,56 @@ fn supply_operands(instruction: &mut Cow<Instruction>) {
             };
             smallvec![to, Operand::Memory(address)]
         }
-        // The 32-bit form does the same work without a prefix.
-        (Mov, &[Reg(to), Reg(from)])
-            if to.is_segment_register() && from.is_gpr() && !from.is_gpr8() =>
-        {
-            instruction.to_mut().operation.size = 0;
-            smallvec![Reg(to), Reg(registers::resized(from, 4).unwrap_or(from))]
-        }
         _ => return,
     };
     instruction.to_mut().operands = operands;
+}
+
+/// Where the width of a general register makes no difference, the 32-bit form needs no prefix.
+fn use_32_bit_form(instruction: &mut Cow<Instruction>) {
+    use Mnemonic::*;
+    use Operand::Register as Reg;
+    let gnu = instruction.syntax != Syntax::Nasm;
+    let (index, register) = match (instruction.operation.mnemonic, &instruction.operands[..]) {
+        (Mov, &[Reg(to), Reg(from)]) if to.is_segment_register() && !from.is_gpr8() => (1, from),
+        (Mov, &[Reg(to), Reg(from)]) if from.is_segment_register() && to.is_gpr64() => (0, to),
+        (Lldt | Ltr | Lmsw | Verr | Verw, &[Reg(only)]) => (0, only),
+        (Pinsrb | Pinsrw, &[_, Reg(from), _]) => (1, from),
+        (Pmovmskb | Movmskps | Movmskpd | Pextrb | Pextrw, &[Reg(to), ..])
+            if gnu && to.is_gpr64() =>
+        {
+            (0, to)
+        }
+        _ => return,
+    };
+    if let Some(resized) = registers::resized(register, 4) {
+        let instruction = instruction.to_mut();
+        instruction.operation.size = 0;
+        instruction.operands[index] = Reg(resized);
+    }
+}
+
+fn use_second_form(instruction: &mut Cow<Instruction>, written: &Instruction) {
+    use Mnemonic::*;
+    let [Operand::Register(to), Operand::Register(from)] = written.operands[..] else {
+        return;
+    };
+    let nasm = written.syntax == Syntax::Nasm;
+    let second = match written.operation.mnemonic {
+        Fadd | Fmul | Fsub | Fsubr | Fdiv | Fdivr => nasm && to == from && to == Register::ST0,
+        // As a store, this fits the shorter VEX prefix.
+        Vmovaps | Vmovapd | Vmovups | Vmovupd | Vmovdqa | Vmovdqu | Vmovq => {
+            !nasm
+                && to.number() < 8
+                && (8..16).contains(&from.number())
+                && to.size() == from.size()
+                && !to.is_zmm()
+        }
+        _ => false,
+    };
+    if second {
+        instruction.to_mut().operation.second_form = true;
+    }
 }
 
 /// `test` and `xchg` take their operands either way round, but have one form.

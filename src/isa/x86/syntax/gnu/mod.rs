@@ -122,8 +122,10 @@ impl Target for Gnu {
                 statement.builder.mark(name, LineKind::Data);
                 while statement.skip_commas() {
                     let text = String::from_utf8_lossy(statement.word("a number")?);
-let value = floats::parse(&text, 10).ok_or_else(|| Problem::new(format!("`{}` is not a number", shown(text.as_bytes()))))?;
-statement.builder.bytes(&value);
+                    let value = floats::parse(&text, 10).ok_or_else(|| {
+                        Problem::new(format!("`{}` is not a number", shown(text.as_bytes())))
+                    })?;
+                    statement.builder.bytes(&value);
                 }
             }
             _ => return Ok(false),

@@ -81,8 +81,12 @@ fn number_length(text: &[u8]) -> usize {
         ([digits @ .., b'e' | b'E'], [b'+' | b'-', rest @ ..]) if is_decimal(digits) => {
             length + 1 + name_length(rest)
         }
-        ([b'0', b'a'..=b'z' | b'A'..=b'Z', .., b'p' | b'P'], [b'+' | b'-', rest @ ..]) => length + 1 + name_length(rest),
-_ => length, } }
+        ([b'0', b'a'..=b'z' | b'A'..=b'Z', .., b'p' | b'P'], [b'+' | b'-', rest @ ..]) => {
+            length + 1 + name_length(rest)
+        }
+        _ => length,
+    }
+}
 
 /// A letter beyond ASCII, in UTF-8 or in one byte; 0 for anything else.
 fn letter_length(text: &[u8]) -> usize {
