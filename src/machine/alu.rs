@@ -64,6 +64,14 @@ pub enum Alu {
 }
 
 impl Alu {
+    pub const ALL: [Alu; 17] = {
+        use Alu::*;
+        [
+            Add, Sub, And, Or, Xor, Shl, Shr, Sar, Rol, Ror, Mul, MulHigh, MulHighU, Div, DivU,
+            Rem, RemU,
+        ]
+    };
+
     #[inline(always)]
     pub fn apply(self, width: Width, a: u64, b: u64) -> u64 {
         let (mask, bits) = (width.mask(), width.bits());

@@ -25,11 +25,16 @@ impl Window {
         shift: 0,
     };
 
+    /// Only an aligned access is admitted.
     #[inline(always)]
     fn admit(&self, address: u64, width: Width, write: bool) -> Option<usize> {
-        let end = if write { self.write_end } else { self.read_end };
-        let inside = address as i64 >= self.start && address as i64 <= end - width.bytes() as i64;
-        inside.then_some((address as u32).wrapping_add(self.shift) as usize)
+        let (end, size) = (
+            if write { self.write_end } else { self.read_end },
+            width.bytes(),
+        );
+        let inside = address as i64 >= self.start && address as i64 <= end - size as i64;
+        (inside && address.is_multiple_of(size))
+            .then_some((address as u32).wrapping_add(self.shift) as usize)
     }
 
     /// The part that lies in the aligned block of `size` bytes around `address`.
@@ -47,6 +52,8 @@ impl Window {
 }
 
 const PAGE_WINDOWS: usize = 512;
+/// Dividing by a constant is quicker than by the line's real size.
+const USUAL_LINE: u64 = 64;
 
 #[derive(Clone, Debug)]
 pub struct Bus {
@@ -54,6 +61,8 @@ pub struct Bus {
     /// cache, so one look settles the permission, the cost and the place of the bytes.
     newest: [Window; 256],
     line_shift: u32,
+    /// Picks a set's entry from an address divided by `USUAL_LINE`. With another size of line, sets
+    /// may share an entry, but no set ever has two.
     set_mask: u8,
     pub(super) memory: Memory,
     page_windows: [Window; PAGE_WINDOWS],
@@ -72,7 +81,7 @@ impl Bus {
         Self {
             newest: [Window::CLOSED; 256],
             line_shift: caches.line_shift(),
-            set_mask: caches.set_mask() as u8,
+            set_mask: ((caches.set_mask() << caches.line_shift()) / USUAL_LINE) as u8,
             memory: Memory::default(),
             page_windows: [Window::CLOSED; PAGE_WINDOWS],
             caches,
@@ -121,7 +130,7 @@ impl Bus {
 
     #[inline(always)]
     fn set_of(&self, address: u64) -> usize {
-        usize::from((address >> self.line_shift) as u8 & self.set_mask)
+        usize::from((address / USUAL_LINE) as u8 & self.set_mask)
     }
 
     /// The bytes at `address`, if they lie in a line that is the newest of its set.
@@ -134,6 +143,27 @@ impl Bus {
     ) -> Option<&mut [u8]> {
         let at = self.newest[self.set_of(address)].admit(address, width, write)?;
         self.memory.bytes.get_mut(at..at + width.bytes() as usize)
+    }
+
+    /// A counted load or store, if it is aligned, within one line, and in a page that was seen lately.
+    #[inline(always)]
+    pub(super) fn in_known_page(
+        &mut self,
+        address: u64,
+        width: Width,
+        stored: Option<u64>,
+    ) -> Option<u64> {
+        let window = self.page_windows[page_of(address)];
+        let at = window
+            .admit(address, width, stored.is_some())
+            .filter(|_| width as u32 <= self.line_shift)?;
+        let value = transfer(
+            self.memory.bytes.get_mut(at..at + width.bytes() as usize)?,
+            width,
+            stored,
+        );
+        self.touch(address, window);
+        Some(value)
     }
 
     /// Any load, or a store of `stored`. The caller counts it in `accesses` if it succeeds and its
@@ -151,10 +181,27 @@ impl Bus {
             size: width.bytes(),
             write: stored.is_some(),
         };
+        if mode.is_counted()
+            && let Some(bytes) = self.in_newest_line(address, width, reach.write)
+        {
+            return Ok(transfer(bytes, width, stored));
+        }
+        self.access_slowly(reach, width, mode, stored)
+    }
+
+    #[inline(never)]
+    fn access_slowly(
+        &mut self,
+        reach: Reach,
+        width: Width,
+        mode: Mode,
+        stored: Option<u64>,
+    ) -> Result<u64, Stop> {
+        let address = reach.address;
         if mode == Mode::Aligned && !address.is_multiple_of(reach.size) {
             return Err(self.misaligned(reach));
         }
-        let page = (address / PAGE) as usize % PAGE_WINDOWS;
+        let page = page_of(address);
         let found = self.page_windows[page].admit(address, width, reach.write);
         let value = match found {
             Some(at) => transfer(&mut self.memory.bytes[at..], width, stored),
@@ -243,6 +290,11 @@ impl Bus {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn page_of(address: u64) -> usize {
+    (address / PAGE) as usize % PAGE_WINDOWS
 }
 
 /// Loads from the start of `bytes`, or stores there.

@@ -1,6 +1,8 @@
 //! How an ISA describes one instruction to the engine.
 
-use super::{Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stop, Test, Value, Width};
+use super::{
+    Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stack, Stop, Test, Value, Width,
+};
 
 /// A program's code and system calls, as its ISA understands them.
 pub trait Program: Send + Sync {
@@ -75,7 +77,7 @@ impl Lowering {
         &mut self,
         program: &dyn Program,
         pc: u64,
-        stack_pointer: Slot,
+        stack: &Stack,
     ) -> Result<&Instruction, Stop> {
         let mut ops = std::mem::take(&mut self.instruction.ops);
         ops.clear();
@@ -93,10 +95,7 @@ impl Lowering {
         let usual = instruction.reads.count_ones() + instruction.writes.count_ones();
         instruction.register_accesses = self.stated_accesses.unwrap_or(usual);
         let ops = &mut instruction.ops;
-        if let Some(last) = ops
-            .iter()
-            .rposition(|op| op.written() == Some(stack_pointer))
-        {
+        if let Some(last) = ops.iter().rposition(|op| may_deepen(op, stack)) {
             ops.insert(last + 1, Op::WatchStack);
         }
         Ok(&self.instruction)
@@ -122,11 +121,11 @@ impl Lowering {
         self.instruction.count = 0;
     }
 
-    /// A fresh slot. An instruction may take 62.
+    /// A fresh slot. An instruction may take 60.
     pub fn temporary(&mut self) -> Slot {
         let slot = Slot(Slot::FIRST_TEMPORARY + self.temporaries);
         assert!(
-            slot < Slot::DISCARD,
+            slot < Slot::SPARE[0],
             "an instruction ran out of temporaries"
         );
         self.temporaries += 1;
@@ -260,4 +259,10 @@ impl Lowering {
     pub fn trap(&mut self, number: u32) {
         self.push(Op::Trap { number });
     }
+}
+
+fn may_deepen(op: &Op, stack: &Stack) -> bool {
+    let releases = matches!(*op, Op::Alu { op: Alu::Add, width, a, b: Value::Const(by), .. }
+        if a == stack.pointer.into() && (width.signed(by) < 0) == stack.grows_up);
+    op.written() == Some(stack.pointer) && !releases
 }

@@ -8,6 +8,7 @@ mod alu;
 mod bus;
 mod cache;
 mod config;
+mod fast;
 mod files;
 mod guest;
 mod lowering;
@@ -63,6 +64,7 @@ pub struct Machine {
     pub state: Box<State>,
     code: Code,
     stepper: step::Stepper,
+    fast: fast::Engine,
 }
 
 impl Machine {
@@ -81,22 +83,34 @@ impl Machine {
                 stop_at: None,
             },
             stepper: step::Stepper::default(),
+            fast: fast::Engine::default(),
         }
     }
 
     /// Ends runs just before the instruction at this address, with [`Stop::Reached`].
     pub fn stop_at(&mut self, address: Option<u64>) {
-        self.code.stop_at = address;
+        if self.code.stop_at != address {
+            (self.code.stop_at, self.fast) = (address, fast::Engine::default());
+        }
     }
 
     /// Runs to the end, as fast as it can, and proves an endless loop if the state repeats.
     pub fn run(&mut self) -> Stop {
-        self.run_until(u64::MAX)
+        self.run_fast(u64::MAX, Some(fast::Prover::new(&self.state)))
     }
 
-    /// Like [`Self::run`], but pauses once the count of instructions reaches `until`.
+    /// Like [`Self::run`], but looks for no endless loop, and pauses once the count of instructions
+    /// reaches `until`.
     pub fn run_until(&mut self, until: u64) -> Stop {
-        self.observe(until, &mut ())
+        self.run_fast(until, None)
+    }
+
+    fn run_fast(&mut self, until: u64, prover: Option<fast::Prover>) -> Stop {
+        let bound = until.min(self.state.limits.instructions);
+        match self.fast.run(&self.code, &mut self.state, bound, prover) {
+            Ok(()) => self.observe(until, &mut ()),
+            Err(stop) => stop,
+        }
     }
 
     /// Steps until the run ends, the observer breaks, or the count of instructions reaches
@@ -109,7 +123,7 @@ impl Machine {
     /// The instruction at an address, or why there is none.
     pub fn instruction_at(&self, pc: u64) -> Result<Instruction, Stop> {
         let mut lowering = Lowering::default();
-        lowering.lower(&*self.code.program, pc, self.state.stack().pointer)?;
+        lowering.lower(&*self.code.program, pc, self.state.stack())?;
         Ok(lowering.instruction)
     }
 }

@@ -70,11 +70,17 @@ impl Address {
 
     #[inline(always)]
     pub fn resolve(&self, slots: &Slots) -> u64 {
-        let scaled = slots[self.index] << self.shift;
-        slots[self.base]
-            .wrapping_add(scaled)
-            .wrapping_add(self.offset)
-            & self.width.mask()
+        Self::sum(
+            self.width,
+            slots[self.base],
+            slots[self.index] << self.shift,
+            self.offset,
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn sum(width: Width, base: u64, scaled_index: u64, offset: u64) -> u64 {
+        base.wrapping_add(scaled_index).wrapping_add(offset) & width.mask()
     }
 }
 
@@ -90,6 +96,13 @@ pub enum Mode {
     Continued,
     /// Costs nothing and leaves the caches alone, as when a partial store reads what it keeps.
     Free,
+}
+
+impl Mode {
+    /// Whether an access is always counted, whichever lines it touches.
+    pub(super) fn is_counted(self) -> bool {
+        matches!(self, Mode::Plain | Mode::Aligned)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::bus::Bus;
+use super::fast::Tally;
 use super::{
     Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Slot, Slots, Stack, World,
 };
@@ -16,6 +17,8 @@ pub struct State {
     pub(super) bus: Bus,
     pub(super) instructions: u64,
     pub(super) register_accesses: u64,
+    /// The fast engine's count for the slice that it is running.
+    pub(super) tally: Tally,
     pub(super) work: u64,
     pub(super) hierarchy: Hierarchy,
     pub(super) limits: Limits,
@@ -32,6 +35,7 @@ impl State {
             bus: Bus::new(&hierarchy, limits.memory.saturating_add(limits.stack)),
             instructions: 0,
             register_accesses: 0,
+            tally: Tally::default(),
             work: 0,
             hierarchy,
             limits,

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    Code, Effect, FaultKind, Guest, Instruction, Lowering, Mode, Observer, Op, Place, Program,
-    Reach, Resource, State, Stop,
+    Code, Effect, FaultKind, Guest, Instruction, Lowering, Observer, Op, Place, Program, Reach,
+    Resource, State, Stop, Value,
 };
 
 /// The least work that a call is charged.
@@ -105,7 +105,7 @@ impl Stepper {
             Some(&index) => index,
             None => {
                 let mut lowering = Lowering::default();
-                lowering.lower(&*code.program, state.pc, state.stack().pointer)?;
+                lowering.lower(&*code.program, state.pc, state.stack())?;
                 self.by_address.insert(state.pc, self.entries.len());
                 self.entries.push(Entry {
                     instruction: lowering.instruction,
@@ -131,17 +131,22 @@ fn execute(
     for op in &instruction.ops {
         observer.op(state, op);
         match *op {
-            Op::Load { to, place, signed } => {
-                let value = access(state, place, None, observer)?;
-                state.slots[to] =
-                    signed.map_or(value, |into| place.width.signed(value) as u64 & into.mask());
-            }
-            Op::Store { from, place } => {
-                _ = access(state, place, Some(from.read(&state.slots)), observer)?
+            Op::Load { place, .. } | Op::Store { place, .. } => {
+                let address = place.address.resolve(&state.slots);
+                perform(op, state)?;
+                state.bus.accesses += u64::from(place.mode.is_counted());
+                let write = matches!(op, Op::Store { .. });
+                observer.accessed(
+                    state,
+                    Reach {
+                        address,
+                        size: place.width.bytes(),
+                        write,
+                    },
+                );
             }
             Op::Branch { test, target } if test.holds(&state.slots) => return Ok(target),
             Op::Jump { target } => return Ok(target.read(&state.slots)),
-            Op::FaultIf { test, failure } if test.holds(&state.slots) => return Err(failure.into()),
             Op::Trap { number } => {
                 let next = trap(program, number, state, instruction.next, Some(effects));
                 effects
@@ -149,40 +154,42 @@ fn execute(
                     .for_each(|effect| observer.effect(state, &effect));
                 return next;
             }
-            Op::Halt => return Err(Stop::Exit(0)),
-            Op::WatchStack => watch_stack(state)?,
-            _ => {
-                if let Some((to, value)) = op.evaluate(&state.slots) {
-                    state.slots[to] = value;
-                }
-            }
+            _ => perform(op, state)?,
         }
     }
     Ok(instruction.next)
 }
 
+/// Carries out any operation but one that transfers control. It counts nothing that is fixed.
 #[inline(always)]
-fn access(
-    state: &mut State,
-    place: Place,
-    stored: Option<u64>,
-    observer: &mut impl Observer,
-) -> Result<u64, Stop> {
-    let address = place.address.resolve(&state.slots);
-    let value = state.bus.access(address, place.width, place.mode, stored)?;
-    state.bus.accesses += u64::from(matches!(place.mode, Mode::Plain | Mode::Aligned));
-    observer.accessed(
-        state,
-        Reach {
-            address,
-            size: place.width.bytes(),
-            write: stored.is_some(),
-        },
-    );
-    Ok(value)
+pub(super) fn perform(op: &Op, state: &mut State) -> Result<(), Stop> {
+    let mut access = |place: Place, stored: Option<Value>| {
+        let (address, stored) = (
+            place.address.resolve(&state.slots),
+            stored.map(|value| value.read(&state.slots)),
+        );
+        state.bus.access(address, place.width, place.mode, stored)
+    };
+    match *op {
+        Op::Load { to, place, signed } => {
+            let value = access(place, None)?;
+            state.slots[to] =
+                signed.map_or(value, |into| place.width.signed(value) as u64 & into.mask());
+        }
+        Op::Store { from, place } => _ = access(place, Some(from))?,
+        Op::FaultIf { test, failure } if test.holds(&state.slots) => return Err(failure.into()),
+        Op::Halt => return Err(Stop::Exit(0)),
+        Op::WatchStack => watch_stack(state)?,
+        _ => {
+            if let Some((to, value)) = op.evaluate(&state.slots) {
+                state.slots[to] = value;
+            }
+        }
+    }
+    Ok(())
 }
 
-pub(super) fn watch_stack(state: &mut State) -> Result<(), Stop> {
+fn watch_stack(state: &mut State) -> Result<(), Stop> {
     if state.record_depth() {
         Ok(())
     } else {

@@ -1,0 +1,127 @@
+//! The fast engine. It compiles the code that a run reaches, a trace at a time, to threaded code:
+//! `trace` picks the path, `propagate` and `prune` tidy it, and `select` makes the cells.
+
+mod actions;
+mod pairs;
+mod propagate;
+mod prune;
+mod repeat;
+mod select;
+mod tally;
+mod thread;
+mod trace;
+
+use rustc_hash::FxHashMap;
+
+pub(super) use self::repeat::Prover;
+pub(super) use self::tally::Tally;
+use self::thread::Thread;
+use super::{Code, Op, State, Stop, Value, step};
+
+/// The instructions that run between returns to the loop below. Without optimisation every cell
+/// takes a frame of the host's stack until then.
+const SLICE: u64 = if cfg!(debug_assertions) { 32 } else { 1024 };
+/// Past this many cells, nothing more is compiled, and the exact engine takes over.
+const MOST_CELLS: usize = 1 << 19;
+
+#[derive(Default)]
+pub(super) struct Engine {
+    thread: Box<Thread>,
+    /// The first cell of the trace that starts at each address.
+    traces: FxHashMap<u64, u32>,
+    pruner: prune::Pruner,
+}
+
+impl Engine {
+    /// Runs whole traces for as long as none could pass `until`. `Ok` leaves the rest of the run to
+    /// the exact engine.
+    pub(super) fn run(
+        &mut self,
+        code: &Code,
+        state: &mut State,
+        until: u64,
+        mut prover: Option<Prover>,
+    ) -> Result<(), Stop> {
+        let mut exit_taken: Option<usize> = None;
+        loop {
+            let room = until
+                .saturating_sub(state.instructions)
+                .saturating_sub(trace::LONGEST);
+            if room == 0 || self.thread.cells.len() > MOST_CELLS {
+                return Ok(());
+            }
+            let start = self.trace_at(code, state)?;
+            if let Some(exit) = exit_taken {
+                self.thread.cells[exit].link = start;
+            }
+            let leeway = prover.as_ref().map_or(SLICE, |prover| prover.leeway(state));
+            exit_taken = self.run_slice(code, state, start, room.min(leeway).min(SLICE))?;
+            if let Some(period) = prover.as_mut().and_then(|prover| prover.look(state)) {
+                return Err(Stop::EndlessLoop { period });
+            }
+        }
+    }
+
+    #[inline]
+    fn trace_at(&mut self, code: &Code, state: &State) -> Result<u32, Stop> {
+        if let Some(start) = self.thread.recall(state.pc) {
+            return Ok(start);
+        }
+        let start = match self.traces.get(&state.pc) {
+            Some(&start) => start,
+            None => self.compile(code, state)?,
+        };
+        self.thread.remember(state.pc, start);
+        Ok(start)
+    }
+
+    #[inline(never)]
+    fn compile(&mut self, code: &Code, state: &State) -> Result<u32, Stop> {
+        let mut steps = trace::form(code, state.stack(), state.pc)?;
+        self.pruner.prune(code, state.stack(), &mut steps);
+        let start = select::append(&mut self.thread, state.stack(), &steps);
+        self.traces.insert(state.pc, start);
+        Ok(start)
+    }
+
+    /// Runs up to the first exit at or after `instructions`, and gives that exit if its target is
+    /// fixed, so that it can be linked.
+    #[inline]
+    fn run_slice(
+        &self,
+        code: &Code,
+        state: &mut State,
+        start: u32,
+        instructions: u64,
+    ) -> Result<Option<usize>, Stop> {
+        let initial = Tally::expiring_after(instructions);
+        state.tally = initial;
+        let cells = &self.thread.cells[start as usize..];
+        let left = (cells[0].handler)(state, cells, &self.thread);
+        state.tally.since(initial).pay(state);
+        let index = self.thread.cells.len() - left;
+        let last = &self.thread.steps[index];
+        match last.op {
+            Op::Branch { target, .. }
+            | Op::Jump {
+                target: Value::Const(target),
+            } => {
+                state.pc = target;
+                return Ok(Some(index));
+            }
+            Op::Jump { .. } => return Ok(None),
+            _ => {}
+        }
+        last.before.pay(state);
+        state.pc = last.pc;
+        let outcome = match last.op {
+            Op::Trap { number } => step::trap(&*code.program, number, state, last.next, None)
+                .map(|next| state.pc = next),
+            op => step::perform(&op, state),
+        };
+        if matches!(outcome, Ok(()) | Err(Stop::Exit(_))) {
+            last.after.since(last.before).pay(state);
+        }
+        outcome.map(|()| None)
+    }
+}

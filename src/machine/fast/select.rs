@@ -1,0 +1,323 @@
+//! Chooses the cell for each operation of a trace.
+
+use std::any::TypeId;
+
+use super::actions::{
+    self, Arithmetic, Branch, Compare, Constant, Extend, FaultIf, Goto, Insert, Jump, Lea, Load,
+    Other, Select, Store, WatchStack, form_of,
+};
+use super::pairs;
+use super::thread::{Action, Cell, Handler, Thread, UNLINKED, single};
+use super::trace::Step;
+use crate::machine::{Address, Op, Slot, Stack, Test, Value};
+
+#[derive(Clone, Copy)]
+struct Choice {
+    handler: Handler,
+    action: TypeId,
+}
+
+fn choose<A: Action>() -> Choice {
+    Choice {
+        handler: single::<A>,
+        action: TypeId::of::<A>(),
+    }
+}
+
+/// Turns run-time numbers into an action's constant parameters, each from a list of its values.
+macro_rules! specialise {
+    ($action:ident [$($fixed:tt)*]) => { choose::<$action<$($fixed),*>>() };
+    ($action:ident [$($fixed:tt)*] $value:expr => [$($option:tt)*] $(, $($rest:tt)*)?) => {
+        specialise!(@options $action [$($fixed)*] ($value) [$($option)*] ($($($rest)*)?))
+    };
+    (@options $action:ident [$($fixed:tt)*] ($value:expr) [$last:tt] ($($rest:tt)*)) => {
+        specialise!($action [$($fixed)* $last] $($rest)*)
+    };
+    (@options $action:ident [$($fixed:tt)*] ($value:expr) [$first:tt $($option:tt)+] ($($rest:tt)*)) => {
+        match $value {
+            $first => specialise!($action [$($fixed)* $first] $($rest)*),
+            _ => specialise!(@options $action [$($fixed)*] ($value) [$($option)+] ($($rest)*)),
+        }
+    };
+}
+
+macro_rules! for_test {
+    ($action:ident, $test:expr) => {
+        specialise!($action []
+            $test.cond as usize => [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15],
+            $test.width as usize => [0 1 2 3],
+            is_constant($test.b) => [false true])
+    };
+}
+
+fn is_constant(value: Value) -> bool {
+    matches!(value, Value::Const(_))
+}
+
+const BLANK: Cell = Cell {
+    handler: single::<Other>,
+    constant: 0,
+    extra: 0,
+    link: UNLINKED,
+    to: Slot::ZERO,
+    a: Slot::ZERO,
+    b: Slot::ZERO,
+    shift: 0,
+};
+
+struct Selector<'a> {
+    thread: &'a mut Thread,
+    actions: Vec<TypeId>,
+}
+
+/// Appends a trace, and gives the index of its first cell.
+pub fn append(thread: &mut Thread, stack: &Stack, steps: &[Step]) -> u32 {
+    let start = thread.cells.len();
+    let mut selector = Selector {
+        thread,
+        actions: Vec::with_capacity(steps.len()),
+    };
+    for step in steps {
+        let (choice, cell) = selector.select(step, stack);
+        selector.push(step, choice, cell);
+    }
+    let actions = selector.actions;
+    pairs::fuse(&mut thread.cells[start..], &actions);
+    // The spare cell, which is never carried out.
+    thread.cells.push(BLANK);
+    thread.steps.extend(steps.last());
+    start as u32
+}
+
+impl Selector<'_> {
+    fn push(&mut self, step: &Step, choice: Choice, cell: Cell) {
+        self.thread.cells.push(Cell {
+            handler: choice.handler,
+            ..cell
+        });
+        self.thread.steps.push(*step);
+        self.actions.push(choice.action);
+    }
+
+    /// A slot that holds the value, which for a constant is the given spare one.
+    fn slot(&mut self, step: &Step, value: Value, spare: usize) -> Slot {
+        match value {
+            Value::Slot(slot) => slot,
+            Value::Const(0) => Slot::ZERO,
+            Value::Const(constant) => {
+                let to = Slot::SPARE[spare];
+                self.push(
+                    step,
+                    choose::<Constant>(),
+                    Cell {
+                        to,
+                        constant,
+                        ..BLANK
+                    },
+                );
+                to
+            }
+        }
+    }
+
+    fn operands(&mut self, step: &Step, a: Value, b: Value) -> Cell {
+        let a = self.slot(step, a, 0);
+        match b {
+            Value::Slot(b) => Cell { a, b, ..BLANK },
+            Value::Const(constant) => Cell {
+                a,
+                constant,
+                ..BLANK
+            },
+        }
+    }
+
+    fn test(&mut self, step: &Step, test: Test) -> Cell {
+        Cell {
+            extra: step.after.0,
+            ..self.operands(step, test.a, test.b)
+        }
+    }
+
+    fn select(&mut self, step: &Step, stack: &Stack) -> (Choice, Cell) {
+        let exit = Cell {
+            extra: step.after.0,
+            ..BLANK
+        };
+        match step.op {
+            Op::Move {
+                to,
+                from: Value::Const(value),
+                width,
+            } => (
+                choose::<Constant>(),
+                Cell {
+                    to,
+                    constant: value & width.mask(),
+                    ..BLANK
+                },
+            ),
+            Op::Move {
+                to,
+                from: Value::Slot(a),
+                width,
+            } => (
+                choose::<actions::Copy>(),
+                Cell {
+                    to,
+                    a,
+                    constant: width.mask(),
+                    ..BLANK
+                },
+            ),
+            Op::Extend {
+                to,
+                from,
+                width,
+                into,
+            } => {
+                let cell = Cell {
+                    to,
+                    a: self.slot(step, from, 0),
+                    constant: into.mask(),
+                    ..BLANK
+                };
+                (specialise!(Extend [] width as usize => [0 1 2 3]), cell)
+            }
+            Op::Insert {
+                to,
+                from,
+                width,
+                shift,
+            } => (
+                choose::<Insert>(),
+                Cell {
+                    to,
+                    a: self.slot(step, from, 0),
+                    constant: width.mask() << shift,
+                    shift,
+                    ..BLANK
+                },
+            ),
+            Op::Alu {
+                op,
+                width,
+                to,
+                a,
+                b,
+            } => {
+                let choice = specialise!(Arithmetic []
+                    op as usize => [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16],
+                    width as usize => [0 1 2 3],
+                    is_constant(b) => [false true]);
+                (
+                    choice,
+                    Cell {
+                        to,
+                        ..self.operands(step, a, b)
+                    },
+                )
+            }
+            Op::Lea { to, address } => (
+                specialise!(Lea [] form_of(&address) => [0 1 2 3]),
+                Cell {
+                    to,
+                    ..addressing(address)
+                },
+            ),
+            Op::Compare { to, test } => (
+                for_test!(Compare, test),
+                Cell {
+                    to,
+                    ..self.test(step, test)
+                },
+            ),
+            Op::Select {
+                to,
+                condition,
+                yes,
+                no,
+                width,
+            } => {
+                let (a, b) = (self.slot(step, yes, 0), self.slot(step, no, 1));
+                (
+                    choose::<Select>(),
+                    Cell {
+                        to,
+                        a,
+                        b,
+                        shift: condition.0,
+                        constant: width.mask(),
+                        ..BLANK
+                    },
+                )
+            }
+            Op::Load { to, place, signed } if place.mode.is_counted() => {
+                let choice = specialise!(Load []
+                    place.width as usize => [0 1 2 3],
+                    form_of(&place.address) => [0 1 2 3],
+                    signed.is_some() => [false true]);
+                (
+                    choice,
+                    Cell {
+                        to,
+                        extra: signed.map_or(0, |into| into.mask()),
+                        ..addressing(place.address)
+                    },
+                )
+            }
+            Op::Store { from, place } if place.mode.is_counted() => {
+                let choice = specialise!(Store []
+                    place.width as usize => [0 1 2 3],
+                    form_of(&place.address) => [0 1 2 3],
+                    is_constant(from) => [false true]);
+                match from {
+                    Value::Slot(to) => (
+                        choice,
+                        Cell {
+                            to,
+                            ..addressing(place.address)
+                        },
+                    ),
+                    Value::Const(extra) => (
+                        choice,
+                        Cell {
+                            extra,
+                            ..addressing(place.address)
+                        },
+                    ),
+                }
+            }
+            Op::Branch { test, .. } => (for_test!(Branch, test), self.test(step, test)),
+            Op::FaultIf { test, .. } => (for_test!(FaultIf, test), self.test(step, test)),
+            Op::Jump {
+                target: Value::Const(_),
+            } => (choose::<Goto>(), exit),
+            Op::Jump {
+                target: Value::Slot(a),
+            } => (choose::<Jump>(), Cell { a, ..exit }),
+            Op::WatchStack => (
+                specialise!(WatchStack [] stack.grows_up => [false true]),
+                Cell {
+                    to: stack.pointer,
+                    ..BLANK
+                },
+            ),
+            Op::Compute { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Trap { .. }
+            | Op::Halt => (choose::<Other>(), BLANK),
+        }
+    }
+}
+
+fn addressing(address: Address) -> Cell {
+    Cell {
+        a: address.base,
+        b: address.index,
+        shift: address.shift,
+        constant: address.offset,
+        ..BLANK
+    }
+}

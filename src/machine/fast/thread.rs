@@ -1,0 +1,148 @@
+//! Threaded code: each cell holds the function that carries it out and then calls the next cell's.
+//!
+//! An optimised build turns those calls into jumps. Nothing relies on that, since a slice of the
+//! run is short enough for the host's stack either way.
+
+use super::tally::Tally;
+use super::trace::Step;
+use crate::machine::{Slot, State};
+
+/// Takes the cells from its own onwards, and gives how many were left where the slice ended.
+pub type Handler = fn(&mut State, &[Cell], &Thread) -> usize;
+
+pub const UNLINKED: u32 = u32::MAX;
+const JUMP_TARGETS: usize = 512;
+
+/// An operation with its operands ready to use.
+#[derive(Clone, Copy)]
+pub struct Cell {
+    pub handler: Handler,
+    pub constant: u64,
+    /// An exit's cost, or a second constant.
+    pub extra: u64,
+    /// The cell at which an exit's target starts.
+    pub link: u32,
+    pub to: Slot,
+    pub a: Slot,
+    pub b: Slot,
+    pub shift: u8,
+}
+
+pub struct Thread {
+    pub cells: Vec<Cell>,
+    /// What each cell was made from.
+    pub steps: Vec<Step>,
+    /// Recent targets of computed jumps, and the cells at which they start.
+    jump_targets: [(u64, u32); JUMP_TARGETS],
+}
+
+impl Default for Thread {
+    fn default() -> Self {
+        Self {
+            cells: Vec::new(),
+            steps: Vec::new(),
+            jump_targets: [(0, UNLINKED); JUMP_TARGETS],
+        }
+    }
+}
+
+impl Thread {
+    #[inline(always)]
+    fn bucket(pc: u64) -> usize {
+        (pc ^ pc >> 9) as usize % JUMP_TARGETS
+    }
+
+    pub fn remember(&mut self, pc: u64, link: u32) {
+        self.jump_targets[Self::bucket(pc)] = (pc, link);
+    }
+
+    #[inline(always)]
+    pub fn recall(&self, pc: u64) -> Option<u32> {
+        let (known, link) = self.jump_targets[Self::bucket(pc)];
+        (known == pc && link != UNLINKED).then_some(link)
+    }
+
+    #[inline(always)]
+    pub fn step_of(&self, cells: &[Cell]) -> &Step {
+        &self.steps[self.cells.len() - cells.len()]
+    }
+}
+
+/// What a cell's quick path found.
+pub enum Turn {
+    Next,
+    /// It needs [`Action::slowly`].
+    Slow,
+    Exit,
+    Jump(u64),
+}
+
+/// One kind of cell. The types that implement it hold nothing but constants.
+pub trait Action: 'static {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn;
+
+    /// Says whether the trace can go on. If it cannot, the state is as it was.
+    fn slowly(_state: &mut State, _cells: &[Cell], _thread: &Thread) -> bool {
+        false
+    }
+}
+
+/// Carries out the first cell, and gives up control unless the next one is to follow.
+macro_rules! carry_out {
+    ($action:ty, $state:ident, $cell:expr, $cells:expr, $thread:ident) => {
+        match <$action>::quickly($state, $cell) {
+            Turn::Next => {}
+            Turn::Slow => return slow::<$action>($state, $cells, $thread),
+            Turn::Exit => return leave($state, $cell, $cell.link, $cells.len(), $thread),
+            Turn::Jump(pc) => {
+                $state.pc = pc;
+                return leave(
+                    $state,
+                    $cell,
+                    $thread.recall(pc).unwrap_or(UNLINKED),
+                    $cells.len(),
+                    $thread,
+                );
+            }
+        }
+    };
+}
+
+/// Every trace is followed by a spare cell, so these patterns always match.
+pub fn single<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+    let [cell, next, ..] = cells else { return 0 };
+    carry_out!(A, state, cell, cells, thread);
+    (next.handler)(state, &cells[1..], thread)
+}
+
+/// Two cells for the price of one dispatch.
+pub fn pair<A: Action, B: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+    let [first, second, next, ..] = cells else {
+        return 0;
+    };
+    carry_out!(A, state, first, cells, thread);
+    carry_out!(B, state, second, &cells[1..], thread);
+    (next.handler)(state, &cells[2..], thread)
+}
+
+#[inline(never)]
+#[cold]
+fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+    match cells {
+        [_, next, ..] if A::slowly(state, cells, thread) => {
+            (next.handler)(state, &cells[1..], thread)
+        }
+        _ => cells.len(),
+    }
+}
+
+#[inline(always)]
+fn leave(state: &mut State, cell: &Cell, link: u32, left: usize, thread: &Thread) -> usize {
+    state.tally = state.tally.plus(Tally(cell.extra));
+    match thread.cells.get(link as usize..) {
+        Some(cells @ [first, ..]) if !state.tally.has_expired() => {
+            (first.handler)(state, cells, thread)
+        }
+        _ => left,
+    }
+}
