@@ -118,6 +118,11 @@ pub trait Isa: Sync {
     /// Every mnemonic that `forbid` may name, pseudo-instructions included, in lower case.
     fn mnemonics(&self) -> Vec<String>;
 
+    /// The library functions that a program may call, which `allow` and `forbid` may name.
+    fn library_functions(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// The machine instructions that a line's bytes decode to, by mnemonic. The line may be data.
     fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String>;
 

@@ -98,3 +98,13 @@ pub fn assert_generated(page: &str, wanted: &str) {
         assert!(found == wanted, "{page} is stale: rerun with UPDATE_DOCS=1");
     }
 }
+
+/// Settings for a property test that tries the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(2027),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}

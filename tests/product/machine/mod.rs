@@ -1,1 +1,77 @@
+//! The engines and caches, driven by programs of bare micro-operations.
 
+mod caches;
+mod engines;
+
+use std::sync::Arc;
+
+use asmgrade::machine::{
+    CacheShape, Guest, Hierarchy, Limits, Lowering, Machine, Op, Permission, Program, Slot, Stack,
+    Stop, Width,
+};
+use proptest::prelude::*;
+
+const DATA: std::ops::Range<u64> = 0x1_0000..0x1_4000;
+const STACK_POINTER: Slot = Slot(5);
+
+/// Instruction `n` lies at address `4n`.
+struct Bare(Vec<Vec<Op>>);
+
+impl Program for Bare {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        let ops = self.0.get(pc as usize / 4).ok_or(Stop::Exit(0))?;
+        ops.iter().for_each(|&op| out.push(op));
+        Ok(())
+    }
+
+    fn trap(&self, _: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+        let value = guest.get(Slot(0), Width::W64) ^ guest.get(Slot(Slot::FIRST_FLAG), Width::W64);
+        guest.print(&value.to_le_bytes())
+    }
+}
+
+fn machine(program: &[Vec<Op>], hierarchy: Hierarchy, instructions: u64) -> Machine {
+    let limits = Limits {
+        instructions,
+        ..Limits::default()
+    };
+    let mut machine = Machine::new(
+        Arc::new(Bare(program.to_vec())),
+        u64::MAX,
+        hierarchy,
+        limits,
+    );
+    restart(&mut machine);
+    machine
+}
+
+fn restart(machine: &mut Machine) {
+    let state = &mut machine.state;
+    state.reset();
+    state.map(DATA, Permission::ReadWrite);
+    state.set(STACK_POINTER, DATA.end);
+    *state.stack_mut() = Stack {
+        pointer: STACK_POINTER,
+        start: DATA.end,
+        limit: 2048,
+        ..Stack::default()
+    };
+}
+
+fn hierarchy() -> impl Strategy<Value = Hierarchy> {
+    let shape =
+        (1..=12_u64, 1..=5_u64, 2..=8_u32, 1..50_u64).prop_map(|(sets, ways, line, cycles)| {
+            CacheShape {
+                size: (sets * ways) << line,
+                ways,
+                line: 1 << line,
+                cycles,
+            }
+        });
+    let caches = prop::array::uniform3(prop::option::weighted(0.85, shape));
+    (caches, 0..3_u64).prop_map(|(caches, register_cycles)| Hierarchy {
+        register_cycles,
+        caches,
+        ram_cycles: 200,
+    })
+}
