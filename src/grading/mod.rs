@@ -1,4 +1,40 @@
-//! Sets up each test, runs it, compares and scores.
+//! Binds a lab to its ISA; sets up each test, runs it, compares and scores.
 
+mod answers;
+mod attempt;
+mod bind;
+mod budget;
+mod check;
+mod compare;
+mod compare_ram;
+mod compare_stack;
+mod compare_text;
+mod ending;
+mod explain;
+mod facts;
+mod grader;
+mod labels;
+mod layout;
+mod lines;
+mod mutants;
+mod plain;
+mod program;
+mod reach;
+mod reader;
 pub mod result;
 mod result_difference;
+mod rules;
+mod run;
+mod show;
+mod shrinking;
+mod stage;
+mod streams;
+mod trial;
+mod view;
+
+pub use check::{Checked, Evidence, Mutation, Survivor, check};
+pub use grader::{Choice, Grader};
+pub use lines::finding_of;
+pub use plain::{Ended, Plain, PlainError};
+pub use program::{Program, Submission};
+pub use stage::{Place, Staged};

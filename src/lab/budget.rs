@@ -87,6 +87,21 @@ impl Budget {
             .filter_map(|(measure, bound)| Some((measure, bound.as_ref()?)))
     }
 
+    /// The same measures, each with the bound that `change` makes of its own.
+    pub fn map(&self, change: impl Fn(Measure, Allowance) -> Allowance) -> Self {
+        let map = |measure, bound: &Option<Spanned<Allowance>>| {
+            bound
+                .as_ref()
+                .map(|bound| Spanned::new(change(measure, bound.item), bound.span.clone()))
+        };
+        Self {
+            cycles: map(Measure::Cycles, &self.cycles),
+            instructions: map(Measure::Instructions, &self.instructions),
+            stack: map(Measure::Stack, &self.stack),
+            l1_misses: map(Measure::L1Misses, &self.l1_misses),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries().next().is_none()
     }

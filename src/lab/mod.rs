@@ -7,6 +7,7 @@ mod hardware;
 mod load;
 mod nulls;
 mod random;
+mod rewrite;
 mod shrink;
 mod spanned;
 mod spec;
@@ -16,7 +17,7 @@ mod validate;
 mod value;
 mod value_syntax;
 
-pub use budget::{Allowance, Amount, Budget, Measure};
+pub use budget::{Allowance, Amount, Budget, Measure, Slope};
 pub use error::{LabError, Mistake, nearest};
 pub use find::{Origin, all_labs};
 pub use hardware::{Cache, Hardware, Limits, Size};

@@ -48,7 +48,7 @@ pub struct Generator {
 /// A range of floats is cut into this many steps. A power of two keeps their sums exact.
 const REAL_STEPS: i128 = 1 << 16;
 
-/// The most numbers that one input may draw.
+/// The most numbers that one test may draw, over all its repeats.
 pub(super) const MOST_DRAWS: usize = 1 << 22;
 
 impl Source {
@@ -76,6 +76,18 @@ impl Source {
 }
 
 impl Random {
+    pub fn width(&self) -> Option<Width> {
+        self.width
+    }
+
+    /// The least and the greatest of its whole numbers.
+    pub fn bounds(&self) -> Option<[i128; 2]> {
+        match self.source {
+            Source::Whole(low, high) => Some([low, high]),
+            _ => None,
+        }
+    }
+
     pub(super) fn is_block(&self) -> bool {
         self.count.is_some() || matches!(self.source, Source::Characters(_))
     }
@@ -186,6 +198,14 @@ fn wide(numbers: &mut Pcg64) -> u128 {
 }
 
 impl Test {
+    /// Whether any of its inputs is drawn.
+    pub fn is_random(&self) -> bool {
+        fn is_random(value: &Value) -> bool {
+            matches!(value.form, Form::Random(_)) || value.members().iter().any(is_random)
+        }
+        self.inputs().any(is_random)
+    }
+
     /// Puts `draws`, which its generator must admit, in place of its random values.
     pub fn fill(&mut self, draws: &Draws) {
         let mut draws = draws.0.iter().copied();

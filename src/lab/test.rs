@@ -35,6 +35,8 @@ pub struct Test {
     /// Parts of the state that must equal the solution's: `return`, `return.i64`, `return.text`,
     /// `args`, `stdout`, `stack`, `exit`, `files`, `ram.LABEL` or `registers.NAME`.
     pub(super) same_as_solution: Vec<Spanned<Part>>,
+    /// How far a float may be from the solution's.
+    pub within: Option<Spanned<f64>>,
     /// How many random inputs to try. Each must pass.
     pub repeat: Option<Spanned<u64>>,
     /// The most that the run may cost.
@@ -202,6 +204,10 @@ impl Test {
 
     pub fn points(&self) -> f64 {
         self.points.as_deref().copied().unwrap_or(1.0)
+    }
+
+    pub fn repeats(&self) -> u64 {
+        self.repeat.as_deref().copied().unwrap_or(1)
     }
 
     /// Whether it calls functions rather than running the whole program.

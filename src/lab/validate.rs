@@ -174,8 +174,16 @@ fn check_test(test: &Spanned<Test>, mistakes: &mut Vec<Mistake>) {
             }
         });
     }
-    if draws > MOST_DRAWS {
-        let message = format!("one test may draw at most {MOST_DRAWS} random numbers");
+    if let Some(within) = test
+        .within
+        .as_ref()
+        .filter(|within| !(0.0..).contains(&within.item))
+    {
+        mistakes.push(Mistake::at(&within.span, "`within` cannot be negative"));
+    }
+    if (draws as u64).saturating_mul(test.repeats()) > MOST_DRAWS as u64 {
+        let message =
+            format!("one test may draw at most {MOST_DRAWS} random numbers, over all its repeats");
         return mistakes.push(Mistake::at(&test.name.span, message));
     }
     for (index, step) in test.steps.iter().enumerate() {

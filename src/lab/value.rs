@@ -177,6 +177,7 @@ impl Value {
         match self.form {
             Form::Number(_, width) | Form::Any(width) => width,
             Form::Float { width, .. } => Some(width),
+            Form::Random(ref random) if !random.is_block() => random.width,
             _ => None,
         }
     }

@@ -1,0 +1,346 @@
+//! A lab that is ready to grade with: bound to its ISA, and holding the solution's answers.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::attempt::{Attempt, Chosen};
+use super::bind::{Bench, Checker};
+use super::layout::PLAIN;
+use super::program::{Program, Submission};
+use super::result::{Cost, Graded};
+use super::{answers, budget};
+use crate::asm::{Assembled, Image, Sources};
+use crate::diagnose::Finding;
+use crate::isa::Isa;
+use crate::lab::{Draws, Frozen, Generator, Lab, LabError, Mistake, Test};
+
+/// One value serves every submission of a class, from any thread.
+pub struct Grader {
+    pub lab: Lab,
+    pub seed: u64,
+    pub(super) bench: Bench,
+    solution: Option<(Sources, Arc<Image>)>,
+    /// For each test, its inputs with their answers.
+    pub(super) cases: Vec<Vec<Frozen>>,
+    /// For each test, whether its answers came with the spec.
+    pub(super) frozen: Vec<bool>,
+}
+
+/// What to grade a submission on.
+#[derive(Clone, Debug, Default)]
+pub enum Choice {
+    #[default]
+    All,
+    /// One test; with `draws`, one input of it.
+    Test { name: String, draws: Option<Draws> },
+    /// A call of the student's own. `args` is a list, written as in a spec.
+    Own { call: String, args: String },
+}
+
+impl Grader {
+    /// `seed` overrides the lab's own.
+    pub fn new(lab: Lab, seed: Option<u64>) -> Result<Self, LabError> {
+        let mut grader = Self::bind(lab, seed)?;
+        grader.take_answers()?;
+        Ok(grader)
+    }
+
+    /// Checks the spec, and runs nothing.
+    pub(super) fn bind(lab: Lab, seed: Option<u64>) -> Result<Self, LabError> {
+        let (bench, seed) = (Bench::of(&lab)?, seed.unwrap_or(lab.spec.seed));
+        let frozen: Vec<_> = lab
+            .spec
+            .tests
+            .iter()
+            .map(|test| !test.frozen.is_empty())
+            .collect();
+        let fixed = lab
+            .spec
+            .tests
+            .iter()
+            .find(|test| !test.frozen.is_empty() && test.is_random());
+        if let Some(test) = fixed.filter(|_| seed != lab.spec.seed) {
+            let message = format!(
+                "this copy of the lab has the answers for seed {} only",
+                lab.spec.seed
+            );
+            return Err(lab.error(Mistake::at(&test.name.span, message).help("leave `--seed` out")));
+        }
+        Ok(Self {
+            lab,
+            seed,
+            bench,
+            solution: None,
+            cases: Vec::new(),
+            frozen,
+        })
+    }
+
+    /// Draws every input, and runs the solution on those that need it.
+    pub(super) fn take_answers(&mut self) -> Result<(), LabError> {
+        let needs = self
+            .lab
+            .spec
+            .tests
+            .iter()
+            .find(|test| test.needs_solution());
+        if let Some(test) = needs {
+            self.solution = Some(self.assemble_solution(test)?);
+        }
+        self.draw_cases()
+    }
+
+    /// Draws the inputs alone, so that a solution that gives no answers can be graded for why.
+    pub(super) fn draw_without_answers(&mut self) -> Result<(), LabError> {
+        self.solution = None;
+        self.lab
+            .spec
+            .tests
+            .iter_mut()
+            .for_each(|test| test.budget = Default::default());
+        self.draw_cases()
+    }
+
+    fn draw_cases(&mut self) -> Result<(), LabError> {
+        let mut solution = self.solution();
+        for index in self.cases.len()..self.lab.spec.tests.len() {
+            let mut cases: Vec<_> = std::mem::take(&mut self.lab.spec.tests[index].frozen)
+                .into_iter()
+                .map(|frozen| frozen.item)
+                .collect();
+            let test = &self.lab.spec.tests[index];
+            let generator = Generator::of(test);
+            let repeats = if generator.is_random() {
+                test.repeats()
+            } else {
+                1
+            };
+            for repeat in 0..if cases.is_empty() { repeats } else { 0 } {
+                let draws = generator.draw(self.seed, &test.name, repeat);
+                let answer = self.answer(test, draws, solution.as_mut());
+                cases.push(answer.map_err(|finding| self.solution_fails(test, &finding))?);
+            }
+            self.cases.push(cases);
+        }
+        Ok(())
+    }
+
+    fn assemble_solution(&self, needing: &Test) -> Result<(Sources, Arc<Image>), LabError> {
+        let files = self.lab.solution()?;
+        if files.is_empty() {
+            let missing = Mistake::at(
+                &needing.name.span,
+                "this test compares with the solution, but there is none",
+            );
+            let help = format!(
+                "put it in solutions/{}.s; students get a copy from `grade package --for students`",
+                self.lab.name
+            );
+            return Err(self.lab.error(missing.help(help)));
+        }
+        match self.bench.assemble(&Submission::of_lab(&files)) {
+            (sources, Ok(image)) => Ok((sources, image.into())),
+            (sources, Err(errors)) => {
+                // The error's words could quote the solution to a student.
+                let at = errors.first().map(|error| {
+                    format!(
+                        " at {}:{}",
+                        sources.file(error.loc.file).name,
+                        error.loc.line
+                    )
+                });
+                let broken = Mistake::new(format!(
+                    "the solution does not assemble{}",
+                    at.unwrap_or_default()
+                ));
+                Err(self.lab.error(broken.help("`grade check` tells more")))
+            }
+        }
+    }
+
+    /// A machine of the caller's own with the solution on it, if any test needs that.
+    pub(super) fn solution(&self) -> Option<Program> {
+        let (sources, image) = self.solution.clone()?;
+        Some(Program {
+            sources,
+            process: self.bench.load(image),
+        })
+    }
+
+    pub(super) fn answer(
+        &self,
+        test: &Test,
+        draws: Draws,
+        solution: Option<&mut Program>,
+    ) -> Result<Frozen, Box<Finding>> {
+        let Some(solution) = solution.filter(|_| test.needs_solution()) else {
+            return Ok(Frozen {
+                draws,
+                expect: Vec::new(),
+                budget: budget::resolve(&test.budget, &Cost::default()),
+            });
+        };
+        let mut filled = test.clone();
+        filled.fill(&draws);
+        answers::answer(&self.lab, solution, &filled, draws)
+    }
+
+    fn solution_fails(&self, test: &Test, finding: &Finding) -> LabError {
+        let why = if test.hidden {
+            finding.kind.meaning()
+        } else {
+            &finding.message
+        };
+        let fails = Mistake::at(
+            &test.name.span,
+            format!(
+                "the solution gives no answer to this test ({}): {why}",
+                finding.kind
+            ),
+        );
+        self.lab.error(fails.help("`grade check` tells more"))
+    }
+
+    pub fn isa(&self) -> &'static dyn Isa {
+        self.bench.isa
+    }
+
+    /// Assembles a submission with the lab's support code.
+    pub fn assemble(&self, submission: &Submission) -> (Sources, Assembled) {
+        self.bench.assemble(submission)
+    }
+
+    /// The full result. [`Graded::for_student`] takes out what hidden tests must not show.
+    pub fn grade(&self, submission: &Submission) -> Graded {
+        Attempt::grade(self, submission, &self.all_tests(), true)
+    }
+
+    pub fn grade_chosen(
+        &self,
+        submission: &Submission,
+        choice: &Choice,
+    ) -> Result<Graded, LabError> {
+        Ok(Attempt::grade(
+            self,
+            submission,
+            &self.choose(choice)?,
+            matches!(choice, Choice::All),
+        ))
+    }
+
+    pub(super) fn all_tests(&self) -> Vec<Chosen<'_>> {
+        let tests = self
+            .lab
+            .spec
+            .tests
+            .iter()
+            .zip(&self.cases)
+            .zip(&self.frozen);
+        let chosen = tests.map(|((test, cases), &frozen)| Chosen {
+            test: Cow::Borrowed(test),
+            cases: Cow::Borrowed(cases),
+            may_shrink: !frozen && !test.hidden,
+            is_own: false,
+        });
+        chosen.collect()
+    }
+
+    pub(super) fn choose(&self, choice: &Choice) -> Result<Vec<Chosen<'_>>, LabError> {
+        Ok(match choice {
+            Choice::All => self.all_tests(),
+            Choice::Test { name, draws } => vec![self.choose_test(name, draws.as_ref())?],
+            Choice::Own { call, args } => {
+                let test = Cow::Owned(own_test(self.isa(), Some(&self.lab), call, args)?);
+                vec![Chosen {
+                    test,
+                    cases: vec![Frozen::default()].into(),
+                    may_shrink: false,
+                    is_own: true,
+                }]
+            }
+        })
+    }
+
+    fn choose_test(&self, name: &str, draws: Option<&Draws>) -> Result<Chosen<'_>, LabError> {
+        let names = || self.lab.spec.tests.iter().map(|test| test.name.as_str());
+        let refuse = |message: String| Mistake::new(message);
+        let index = names()
+            .position(|known| known == name)
+            .or_else(|| names().position(|known| known.eq_ignore_ascii_case(name)));
+        let Some(index) = index else {
+            return Err(self
+                .lab
+                .error(refuse(format!("there is no test named `{name}`")).suggest(name, names())));
+        };
+        let mut chosen = self.all_tests().swap_remove(index);
+        let Some(draws) = draws else {
+            return Ok(chosen);
+        };
+        let test = &self.lab.spec.tests[index];
+        let known = chosen.cases.iter().find(|case| case.draws == *draws);
+        let case = match known {
+            // Verdicts on inputs of one's own choosing would tell what a hidden test checks.
+            _ if test.hidden => Err("`--draws` is for visible tests".to_owned()),
+            Some(known) => Ok(known.clone()),
+            None if self.frozen[index] => {
+                Err("this copy of the lab has no answer for those draws".to_owned())
+            }
+            None if !Generator::of(test).admits(draws) => Err(format!(
+                "the test `{name}` could not have drawn those numbers"
+            )),
+            None => Ok(self
+                .answer(test, draws.clone(), self.solution().as_mut())
+                .map_err(|finding| self.solution_fails(test, &finding))?),
+        };
+        chosen.cases = vec![case.map_err(|message| self.lab.error(refuse(message)))?].into();
+        chosen.may_shrink = false;
+        Ok(chosen)
+    }
+
+    /// The students' copy: the spec and the files beside it, by their paths from its folder. It
+    /// holds no hidden test, and the solution's answers in place of the solution.
+    pub fn freeze(&self) -> Result<Vec<(String, Vec<u8>)>, LabError> {
+        let (lab, tests) = (&self.lab, &self.lab.spec.tests);
+        if tests.iter().all(|test| test.hidden) {
+            let none = Mistake::new("every test is hidden, so students would have none to run");
+            return Err(lab.error(none.help("add a visible test")));
+        }
+        let answers = |index: usize| {
+            if self.frozen[index] || tests[index].needs_solution() {
+                &self.cases[index][..]
+            } else {
+                &[]
+            }
+        };
+        let text = lab.for_students(self.seed, answers);
+        let copy = Self::new(
+            Lab::parse(&lab.name, lab.origin.clone(), text.as_bytes())?,
+            None,
+        )?;
+        let spec = (format!("{}.toml", lab.name), text.into_bytes());
+        Ok([spec].into_iter().chain(copy.lab.attachments).collect())
+    }
+}
+
+/// A test that makes the call of `--call` and `--args`.
+pub(super) fn own_test(
+    isa: &'static dyn Isa,
+    lab: Option<&Lab>,
+    call: &str,
+    args: &str,
+) -> Result<Test, LabError> {
+    let (text, args) = Lab::parse_args(lab, args)?;
+    let mut checker = Checker::new(isa);
+    args.iter().for_each(|arg| checker.value(arg, PLAIN));
+    if !checker.mistakes.is_empty() {
+        return Err(LabError {
+            file: "--args".to_owned(),
+            text,
+            mistakes: checker.mistakes,
+        });
+    }
+    let mut test = Test::of_one_step("your own case", Some(call), args);
+    test.points = Some(Default::default());
+    test.fill(&Generator::of(&test).draw(lab.map_or(0, |lab| lab.spec.seed), call, 0));
+    Ok(test)
+}

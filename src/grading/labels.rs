@@ -1,0 +1,160 @@
+//! The labels that a test needs of a submission, and the room that it needs at them.
+
+use super::layout::parse_address;
+use super::lines::student_line;
+use super::view::View;
+use crate::asm::{self, Image, LineKind, Role, SegmentKind, Sources, Symbol, SymbolKind};
+use crate::diagnose::{Finding, Kind};
+use crate::lab::{Expect, Form, Test, Value};
+
+/// All that must hold before anything is given.
+pub fn check_before_run(
+    view: View<'_>,
+    sources: &Sources,
+    test: &Test,
+) -> Result<(), Box<Finding>> {
+    let calls = test.steps.iter().filter_map(|step| step.call.as_ref());
+    for label in calls {
+        require(view, sources, label, "calls")?;
+    }
+    if let Some(label) = &test.stop_at {
+        require(view, sources, label, "stops at")?;
+    }
+    require_within(view, sources, test.inputs())?;
+    for (key, value) in test.given.ram.iter() {
+        require(view, sources, key, "puts its input at")?;
+        check_room(view, sources, key, view.layout.size(value))?;
+    }
+    Ok(())
+}
+
+/// The labels that only `expect` names.
+pub fn check_after_run(
+    view: View<'_>,
+    sources: &Sources,
+    expect: &Expect,
+) -> Result<(), Box<Finding>> {
+    for (key, _) in expect.ram.iter() {
+        require(view, sources, key, "looks for a result at")?;
+    }
+    require_within(view, sources, expect.values())
+}
+
+fn require_within<'v>(
+    view: View<'_>,
+    sources: &Sources,
+    values: impl Iterator<Item = &'v Value>,
+) -> Result<(), Box<Finding>> {
+    let mut names = Vec::new();
+    for value in values {
+        value.walk(&mut |value| {
+            if let Form::Label(name) = &value.form {
+                names.push(name);
+            }
+        });
+    }
+    names
+        .into_iter()
+        .try_for_each(|name| require(view, sources, name, "needs the address of"))
+}
+
+fn require(
+    view: View<'_>,
+    sources: &Sources,
+    label: &str,
+    purpose: &str,
+) -> Result<(), Box<Finding>> {
+    if view.address_of(label).is_some() {
+        return Ok(());
+    }
+    let message = format!("this test {purpose} `{label}`, but there is no such label");
+    Err(missing(
+        Finding::new(Kind::Assembly, message),
+        view.image,
+        sources,
+        label,
+    )
+    .into())
+}
+
+/// Points at the student's label that was probably meant to be `label`.
+pub fn missing(finding: Finding, image: &Image, sources: &Sources, label: &str) -> Finding {
+    let own = image
+        .labels()
+        .iter()
+        .filter(|symbol| symbol.role == Role::Submission);
+    let near = asm::nearest(label, own.map(|symbol| symbol.name.as_str()));
+    match near.and_then(|name| image.symbol_in(Role::Submission, name)) {
+        Some(near) => finding
+            .at(student_line(sources, near.loc))
+            .label(format!("this is `{}`", near.name))
+            .help(format!(
+                "rename `{}` to `{label}`; capitals matter",
+                near.name
+            )),
+        None => finding.help(format!("define `{label}`, spelt exactly so")),
+    }
+}
+
+/// The bytes that belong to a label, less the padding after them.
+pub fn reserved(image: &Image, symbol: &Symbol) -> u64 {
+    let together = image
+        .labels()
+        .iter()
+        .filter(|label| label.address == symbol.address && label.unit == symbol.unit);
+    let size = together.map(|label| label.reserved).max().unwrap_or(0);
+    match image.line_at((symbol.address + size).saturating_sub(1)) {
+        Some(last) if last.kind == LineKind::Padding && last.address > symbol.address => {
+            last.address - symbol.address
+        }
+        _ => size,
+    }
+}
+
+pub fn check_room(
+    view: View<'_>,
+    sources: &Sources,
+    key: &str,
+    size: u64,
+) -> Result<(), Box<Finding>> {
+    let View { image, layout, .. } = view;
+    let address = view.address_of(key).unwrap_or(0);
+    let symbol = image
+        .symbol(key)
+        .filter(|symbol| symbol.kind == SymbolKind::Label && parse_address(key).is_none());
+    let code = image
+        .segments
+        .iter()
+        .filter(|segment| segment.kind == SegmentKind::Code);
+    let overlaps = |start: u64, end: u64| start < address.saturating_add(size) && address < end;
+    let in_code = code
+        .into_iter()
+        .any(|segment| overlaps(segment.base, segment.end()));
+    let unit = if layout.unit > 1 { "cells" } else { "bytes" };
+    let (needed, has) = (
+        size / layout.unit,
+        symbol.map(|symbol| reserved(image, symbol) / layout.unit),
+    );
+    let finding = match has {
+        _ if in_code => {
+            let message =
+                format!("this test puts its input at `{key}`, which lies in the program's code");
+            Finding::new(Kind::Assembly, message)
+                .help("keep data in the data section, apart from the instructions")
+        }
+        Some(has) if has < needed => {
+            let message = format!(
+                "this test puts {needed} {unit} at `{key}`, but only {has} are reserved there"
+            );
+            Finding::new(Kind::Assembly, message)
+                .help(format!("reserve {needed} {unit} at `{key}`"))
+        }
+        _ => return Ok(()),
+    };
+    let loc = symbol
+        .map(|symbol| symbol.loc)
+        .or(image.line_at(address).map(|line| line.loc));
+    Err(finding
+        .at(loc.and_then(|loc| student_line(sources, loc)))
+        .into())
+}

@@ -1,0 +1,152 @@
+//! Where the parts of a value lie in memory, as C would lay them out.
+
+use crate::isa::{Abi, Link};
+use crate::lab::{Form, Value};
+
+/// An ISA's sizes, in bytes. On `tiny` each number and character fills a cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    /// What one step of a guest's address spans.
+    pub unit: u64,
+    /// A register's size and a pointer's.
+    pub word: u64,
+    /// The strictest alignment of a number.
+    pub most_aligned: u64,
+}
+
+/// The size of a number that names no width, outside registers and the stack.
+pub const PLAIN: u64 = 4;
+
+impl Layout {
+    pub fn of(abi: &Abi) -> Self {
+        let word = abi.word.bytes();
+        // The i386 ABI alone aligns its 64-bit numbers to 4 bytes.
+        let most_aligned = if abi.link == Link::Stack { word } else { 8 };
+        Self {
+            unit: abi.unit,
+            word,
+            most_aligned,
+        }
+    }
+
+    /// The size of a single number or pointer, where a plain number takes `plain` bytes.
+    pub fn scalar_size(self, value: &Value, plain: u64) -> u64 {
+        match value.form {
+            Form::Number(..) | Form::Float { .. } | Form::Any(_) => value
+                .width()
+                .map_or(plain, |width| width.bytes().max(self.unit)),
+            _ => self.word,
+        }
+    }
+
+    fn alignment(self, value: &Value) -> u64 {
+        match &value.form {
+            Form::Text(_) | Form::Bytes(_) => self.unit,
+            Form::List(members) => {
+                let alignments = members.iter().map(|member| self.member_alignment(member));
+                alignments.max().unwrap_or(self.unit)
+            }
+            _ => self.scalar_size(value, PLAIN).min(self.most_aligned),
+        }
+    }
+
+    fn member_alignment(self, member: &Value) -> u64 {
+        self.alignment(member)
+            .max(u64::from(member.align.unwrap_or(1)) * self.unit)
+    }
+
+    /// With the padding that ends a structure.
+    pub fn size(self, value: &Value) -> u64 {
+        match &value.form {
+            Form::Text(text) => (text.len() as u64 + 1) * self.unit,
+            Form::Bytes(bytes) => bytes.len() as u64 * self.unit,
+            Form::List(members) => {
+                let last = self.offsets(members).last();
+                let end = last.map_or(0, |(offset, _, size)| offset + size);
+                end.next_multiple_of(self.alignment(value))
+            }
+            _ => self.scalar_size(value, PLAIN),
+        }
+    }
+
+    /// Each member of a list, between its offset and its size.
+    pub fn offsets(self, members: &[Value]) -> impl Iterator<Item = (u64, &Value, u64)> {
+        members.iter().scan(0, move |end: &mut u64, member| {
+            let offset = end.next_multiple_of(self.member_alignment(member));
+            let size = self.size(member);
+            *end = offset + size;
+            Some((offset, member, size))
+        })
+    }
+
+    /// Visits all that is not a list, with its address.
+    pub fn leaves<'v>(
+        self,
+        value: &'v Value,
+        address: u64,
+        visit: &mut impl FnMut(u64, &'v Value),
+    ) {
+        match &value.form {
+            Form::List(members) => {
+                for (offset, member, _) in self.offsets(members) {
+                    self.leaves(member, address.wrapping_add(offset), visit);
+                }
+            }
+            _ => visit(address, value),
+        }
+    }
+
+    /// The memory that text or bytes fill.
+    pub fn spread(self, value: &Value) -> Option<Vec<u8>> {
+        let mut bytes = match &value.form {
+            Form::Text(text) => [text.as_bytes(), &[0]].concat(),
+            Form::Bytes(bytes) => bytes.clone(),
+            _ => return None,
+        };
+        if self.unit > 1 {
+            let cell = |byte: u8| {
+                u64::from(byte)
+                    .to_le_bytes()
+                    .into_iter()
+                    .take(self.unit as usize)
+            };
+            bytes = bytes.into_iter().flat_map(cell).collect();
+        }
+        Some(bytes)
+    }
+
+    /// The byte address that a pointer holds.
+    pub fn address(self, pointer: u64) -> u64 {
+        low(pointer, self.word).saturating_mul(self.unit)
+    }
+
+    /// A byte address as a program would write it.
+    pub fn show_address(self, address: u64) -> String {
+        format!("0x{:02X}", address / self.unit)
+    }
+}
+
+/// The low `size` bytes.
+pub fn low(bits: u64, size: u64) -> u64 {
+    bits & u64::MAX >> (64 - 8 * size)
+}
+
+/// The bits of a number, sign-extended, or of a float.
+pub fn bits_of(value: &Value) -> u64 {
+    match value.form {
+        Form::Number(number, _) => number as u64,
+        Form::Float { value, width, .. } if width.bytes() == 4 => (value as f32).to_bits().into(),
+        Form::Float { value, .. } => value.to_bits(),
+        _ => 0,
+    }
+}
+
+/// The address that a key of `ram` stands for, unless it is a label.
+pub fn parse_address(key: &str) -> Option<u64> {
+    let digits = key.trim().replace('_', "").to_lowercase();
+    match digits.strip_prefix("0x") {
+        _ if key.starts_with('_') => None,
+        Some(hex) => u64::from_str_radix(hex, 16).ok(),
+        None => digits.parse().ok(),
+    }
+}

@@ -1,0 +1,64 @@
+//! A submission, and the program that it assembles to.
+
+use std::sync::Arc;
+
+use super::bind::Bench;
+use super::lines::finding_of;
+use crate::asm::{self, Assembled, Includes, Role, Sources};
+use crate::diagnose::Finding;
+use crate::isa::Process;
+use crate::lab;
+
+/// What a student hands in.
+#[derive(Clone, Default)]
+pub struct Submission {
+    /// In the order of `submit`. A file that was not handed in is left out.
+    pub files: Vec<asm::SourceFile>,
+    pub includes: Option<Arc<dyn Includes>>,
+}
+
+impl Submission {
+    /// A lab's starter or solution.
+    pub fn of_lab(files: &[lab::SourceFile]) -> Self {
+        let unit = |file: &lab::SourceFile| {
+            asm::SourceFile::new(&file.name, Role::Submission, &file.bytes)
+        };
+        Self {
+            files: files.iter().map(unit).collect(),
+            includes: None,
+        }
+    }
+}
+
+/// An assembled program on a machine of its own, which all its tests reuse.
+pub struct Program {
+    pub sources: Sources,
+    pub process: Process,
+}
+
+impl Bench {
+    /// Assembles a submission with the lab's support code.
+    pub fn assemble(&self, submission: &Submission) -> (Sources, Assembled) {
+        let mut sources = Sources::new([&submission.files[..], &self.support].concat());
+        if let Some(includes) = &submission.includes {
+            sources = sources.with_includes(includes.clone());
+        }
+        let assembled = self
+            .isa
+            .assemble(&mut sources, self.dialect, asm::Options::default());
+        (sources, assembled)
+    }
+
+    pub fn build(&self, submission: &Submission) -> Result<Program, Vec<Finding>> {
+        match self.assemble(submission) {
+            (sources, Ok(image)) => Ok(Program {
+                sources,
+                process: self.load(image.into()),
+            }),
+            (sources, Err(errors)) => Err(errors
+                .iter()
+                .map(|error| finding_of(&sources, error))
+                .collect()),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Values as a report shows them.
+
+use super::streams::is_textual;
+use crate::lab::{Form, Value, Width};
+
+const MOST_MEMBERS: usize = 24;
+const MOST_CHARACTERS: usize = 200;
+const MOST_BYTES_IN_ALL: usize = 600;
+
+/// `7`, `"Ada"`, `[1, 2]`, `3 → 4 → null`, or a tree as `(5 (3) null)`.
+pub fn show(value: &Value) -> String {
+    let mut text = match &value.form {
+        Form::Number(number, None) if *number > i32::MAX.into() => format!("0x{number:X}"),
+        Form::Number(number, _) => number.to_string(),
+        &Form::Float {
+            value,
+            width: Width::F32,
+            ..
+        } => format!("{:?}", value as f32),
+        Form::Float { value, .. } => format!("{value:?}"),
+        Form::Text(text) => quote(text.as_bytes()),
+        Form::Bytes(bytes) => show_bytes(bytes),
+        Form::List(_) if is_node(value) => show_node(value),
+        Form::List(members) => show_list(members.iter().map(show)),
+        Form::To(target) if target.is_block() => show(target),
+        Form::To(target) => format!("→ {}", show(target)),
+        Form::Null => "null".to_owned(),
+        Form::Label(name) | Form::File(name) => name.clone(),
+        Form::Any(_) | Form::Random(_) => "?".to_owned(),
+    };
+    if text.len() > MOST_BYTES_IN_ALL {
+        text.truncate(text.floor_char_boundary(MOST_BYTES_IN_ALL));
+        text.push('…');
+    }
+    text
+}
+
+/// As [`show`], with a float's tolerance.
+pub fn show_expected(value: &Value) -> String {
+    match value.form {
+        Form::Float { within, .. } if within > 0.0 => format!("{} ± {within:?}", show(value)),
+        _ => show(value),
+    }
+}
+
+pub fn show_list(members: impl ExactSizeIterator<Item = String>) -> String {
+    let count = members.len();
+    let shown = members.take(MOST_MEMBERS).collect::<Vec<_>>().join(", ");
+    if count > MOST_MEMBERS {
+        format!("[{shown}, … {count} in all]")
+    } else {
+        format!("[{shown}]")
+    }
+}
+
+/// Text in quotes, with escapes for what would not show.
+pub fn quote(bytes: &[u8]) -> String {
+    let mut text = String::from('"');
+    for chunk in bytes[..bytes.len().min(MOST_CHARACTERS)].utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\'' => text.push(character),
+                _ => text.extend(character.escape_debug()),
+            }
+        }
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    text.push('"');
+    if bytes.len() > MOST_CHARACTERS {
+        text += &format!("… {} bytes in all", bytes.len());
+    }
+    text
+}
+
+/// The text in a buffer, if that is what it holds.
+pub fn text_in(buffer: &[u8]) -> Option<&[u8]> {
+    let used = &buffer[..buffer.iter().rposition(|&byte| byte != 0)? + 1];
+    let mut pieces = used.split(|&byte| byte == 0);
+    let first = pieces.next()?;
+    (first.len() > 1 && is_textual(first) && pieces.all(is_textual)).then_some(used)
+}
+
+fn show_bytes(bytes: &[u8]) -> String {
+    match text_in(bytes) {
+        Some(text) => quote(text),
+        None if bytes.iter().all(|&byte| byte == 0) => format!("{} zero bytes", bytes.len()),
+        None => show_list(bytes.iter().map(u8::to_string)),
+    }
+}
+
+/// Whether `field` of a node of `length` fields leads to another such node, or to none.
+pub fn is_link(field: &Value, length: usize) -> bool {
+    match &field.form {
+        Form::Null => true,
+        Form::To(next) => match &next.form {
+            Form::List(fields) => fields.len() == length,
+            // What reading puts in place of a node that cannot be followed.
+            form => matches!(form, Form::Label(_)),
+        },
+        _ => false,
+    }
+}
+
+/// Whether this is a node of a linked list or of a tree.
+pub fn is_node(value: &Value) -> bool {
+    matches!(&value.form, Form::List(fields) if fields.iter().any(|field| is_link(field, fields.len())))
+}
+
+fn show_node(first: &Value) -> String {
+    let mut text = String::new();
+    let mut node = first;
+    while text.len() <= MOST_BYTES_IN_ALL {
+        let fields = node.members();
+        let (links, data): (Vec<_>, Vec<_>) = fields
+            .iter()
+            .partition(|field| is_link(field, fields.len()));
+        let mut parts: Vec<_> = data.into_iter().map(show).collect();
+        let follow = |link: &Value| show(link.members().first().unwrap_or(link));
+        let [link] = links[..] else {
+            if links.iter().any(|link| link.form != Form::Null) {
+                parts.extend(links.into_iter().map(follow));
+            }
+            return format!("{text}({})", parts.join(" "));
+        };
+        text += &match &parts[..] {
+            [one] => format!("{one} → "),
+            _ => format!("({}) → ", parts.join(", ")),
+        };
+        match link.members() {
+            [next] if is_node(next) => node = next,
+            _ => return text + &follow(link),
+        }
+    }
+    text
+}

@@ -1,0 +1,118 @@
+//! A machine's state, matched against expected values.
+
+use std::ops::Range;
+
+use super::layout::{Layout, PLAIN, bits_of, low, parse_address};
+use crate::asm::Image;
+use crate::isa::Process;
+use crate::lab::{Form, Value, Width};
+use crate::machine::State;
+
+#[derive(Clone, Copy)]
+pub struct View<'p> {
+    pub state: &'p State,
+    pub image: &'p Image,
+    pub layout: Layout,
+}
+
+/// Why a register or other word does not match.
+pub enum Miss {
+    /// The word itself is wrong.
+    Word,
+    /// These bytes, which it leads to, are wrong.
+    Behind(Range<u64>),
+}
+
+impl<'p> View<'p> {
+    pub fn of(process: &'p Process) -> Self {
+        Self {
+            state: process.state(),
+            image: &process.image,
+            layout: Layout::of(process.abi()),
+        }
+    }
+
+    /// The byte address of a label, or of a key of `ram`.
+    pub fn address_of(self, key: &str) -> Option<u64> {
+        match parse_address(key) {
+            Some(number) => Some(self.layout.address(number)),
+            None => self.image.symbol(key).map(|symbol| symbol.address),
+        }
+    }
+
+    pub fn is_readable(self, address: u64, size: u64) -> bool {
+        self.state
+            .memory()
+            .first_refused(address, size, false)
+            .is_none()
+    }
+
+    pub fn number_at(self, address: u64, size: u64) -> Option<u64> {
+        self.is_readable(address, size)
+            .then(|| self.state.memory().peek_number(address, size))
+    }
+
+    /// The first bytes at `address` that differ from `expected`.
+    pub fn first_wrong(self, expected: &Value, address: u64) -> Option<Range<u64>> {
+        if let Form::List(members) = &expected.form {
+            let wrong =
+                |(offset, member, _)| self.first_wrong(member, address.saturating_add(offset));
+            return self.layout.offsets(members).find_map(wrong);
+        }
+        if let Some(wanted) = self.layout.spread(expected) {
+            let (memory, size) = (self.state.memory(), wanted.len() as u64);
+            let end = memory.first_refused(address, size, false);
+            let found = memory.peek_bytes(address, end.map_or(size, |end| end - address));
+            let same = found
+                .iter()
+                .zip(&wanted)
+                .take_while(|(a, b)| a == b)
+                .count() as u64;
+            let wrong = address + same - same % self.layout.unit;
+            return (same < size).then(|| wrong..wrong.saturating_add(self.layout.unit));
+        }
+        let size = self.layout.scalar_size(expected, PLAIN);
+        let here = address..address.saturating_add(size);
+        match self.number_at(address, size) {
+            None => Some(here).filter(|_| !expected.checks_nothing()),
+            Some(bits) => self.miss(expected, bits, PLAIN).map(|miss| match miss {
+                Miss::Word => here,
+                Miss::Behind(bytes) => bytes,
+            }),
+        }
+    }
+
+    /// Matches a word, in which a plain number takes `plain` bytes and a list or text is pointed to.
+    pub fn miss(self, expected: &Value, bits: u64, plain: u64) -> Option<Miss> {
+        let size = self.layout.scalar_size(expected, plain);
+        let bits = low(bits, size);
+        if let Some(target) = expected.target() {
+            let address = self.layout.address(bits);
+            let leads_nowhere = bits == 0 || !self.is_readable(address, 1);
+            return match self.first_wrong(target, address) {
+                Some(_) if leads_nowhere => Some(Miss::Word),
+                None if leads_nowhere && self.layout.size(target) > 0 => Some(Miss::Word),
+                wrong => wrong.map(Miss::Behind),
+            };
+        }
+        let matches = match &expected.form {
+            Form::Any(_) => true,
+            Form::Label(name) => self.address_of(name) == Some(self.layout.address(bits)),
+            &Form::Float { width, within, .. } => {
+                let (wanted, found) = (float(bits_of(expected), width), float(bits, width));
+                wanted == found
+                    || (wanted - found).abs() <= within
+                    || wanted.is_nan() && found.is_nan()
+            }
+            _ => low(bits_of(expected), size) == bits,
+        };
+        (!matches).then_some(Miss::Word)
+    }
+}
+
+pub fn float(bits: u64, width: Width) -> f64 {
+    match width {
+        Width::F32 => f32::from_bits(bits as u32).into(),
+        _ => f64::from_bits(bits),
+    }
+}
