@@ -17,7 +17,13 @@ pub use process::{Entry, Process, entry_point, junk, map_stack};
 use crate::asm::{Assembled, Image, Line, Options, Sources};
 use crate::machine::{Program, State, Width};
 
-pub const ALL: &[&dyn Isa] = &[&tiny::Tiny, &mips::Mips, &x86::BITS_32, &x86::BITS_64];
+pub const ALL: &[&dyn Isa] = &[
+    &tiny::Tiny,
+    &mips::Mips,
+    &riscv::RiscV,
+    &x86::BITS_32,
+    &x86::BITS_64,
+];
 
 pub fn named(name: &str) -> Option<&'static dyn Isa> {
     ALL.iter().copied().find(|isa| isa.name() == name)

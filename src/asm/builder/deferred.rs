@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::asm::{Base, Expr, Parsed, SectionId, Value};
+use crate::asm::{Base, Expr, Parsed, Problem, SectionId, Value};
 
 /// Where an instruction stands in one pass of the layout.
 pub struct Place<'a> {
@@ -13,9 +13,15 @@ pub struct Place<'a> {
     pub size: usize,
     pub(super) values: &'a [Value],
     pub(super) saw_undefined: Cell<bool>,
+    pub(super) warning: Cell<Option<Problem>>,
 }
 
 impl Place<'_> {
+    /// Like an error, a warning counts only once the layout has settled.
+    pub fn warn(&self, problem: Problem) {
+        self.warning.set(Some(problem));
+    }
+
     pub fn value(&self, expr: &Expr) -> Parsed<Value> {
         expr.visit_symbols(&mut |id| {
             if self.values[id.0 as usize].base == Base::Undefined {

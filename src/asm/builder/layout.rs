@@ -10,7 +10,6 @@ use super::{Builder, Place, SectionKind};
 use crate::asm::limits::{MAX_IMAGE_BYTES, MAX_LAYOUT_PASSES};
 use crate::asm::{Base, Origin, Problem, Role, SegmentKind, Severity, Value};
 
-const PAGE: u64 = 4096;
 /// Sections no farther apart than this share a segment.
 pub(super) const NEAR: u64 = 1 << 20;
 
@@ -22,6 +21,8 @@ pub struct Layout {
     /// Where data starts, with read-only data after it and as writable as the rest. Without this,
     /// read-only data starts on the page after the code, and data on the page after that.
     pub data: Option<u64>,
+    /// The size of a page, for that purpose.
+    pub page: u64,
     /// Sections that start at an address of their own, by name, such as `.kdata`.
     pub apart: &'static [(&'static str, u64)],
     /// The least alignment of each unit's part of a section.
@@ -40,6 +41,7 @@ impl Layout {
         Self {
             code,
             data: None,
+            page: 4096,
             apart: &[],
             section_alignment: 4,
             undefined: 0,
@@ -65,6 +67,7 @@ impl Item {
             size: self.size as usize,
             values,
             saw_undefined: Cell::new(false),
+            warning: Cell::new(None),
         }
     }
 }
@@ -126,7 +129,7 @@ impl Builder {
             }
             let kind = layout.segment_kind(section.kind);
             if std::mem::replace(&mut segment, kind) != kind {
-                next = layout.data.unwrap_or(next.next_multiple_of(PAGE));
+                next = layout.data.unwrap_or(next.next_multiple_of(layout.page));
             }
             let own = apart
                 .iter_mut()

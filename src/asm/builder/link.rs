@@ -32,6 +32,7 @@ impl Builder {
                 entry.definition = Definition::Expr(Expr::Symbol(other));
                 entry.visible = false;
             } else if let (Definition::Missing, Some(name)) = (&entry.definition, &entry.name)
+                && self.units[entry.unit].has_library
                 && let Some(address) = str::from_utf8(name).ok().and_then(library)
             {
                 *value = Value {

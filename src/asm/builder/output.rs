@@ -180,11 +180,12 @@ impl Writer<'_> {
         }
         for item in section.fixed.iter().chain(&section.variable) {
             let place = item.place(section.address(item.position), self.values);
-            let (severity, problem) = match self.write_item(item, &place) {
-                Ok(None) => continue,
-                Ok(Some(warning)) => (Severity::Warning, warning),
-                Err(error) => (Severity::Error, error),
-            };
+            let (severity, problem) =
+                match self.write_item(item, &place).map(|()| place.warning.take()) {
+                    Ok(None) => continue,
+                    Ok(Some(warning)) => (Severity::Warning, warning),
+                    Err(error) => (Severity::Error, error),
+                };
             if !place.saw_undefined.get() {
                 diagnostics.push(problem.into_diagnostic(severity, item.origin));
             }
@@ -192,15 +193,14 @@ impl Writer<'_> {
         self.segment.zeros = section.end() - self.segment.base - self.segment.bytes.len() as u64;
     }
 
-    /// Gives a warning, if there is one.
-    fn write_item(&mut self, item: &Item, place: &Place) -> Parsed<Option<Problem>> {
+    fn write_item(&mut self, item: &Item, place: &Place) -> Parsed<()> {
         let (address, size, nops) = (place.address, place.size, self.nops);
         match &item.content {
             Content::Integer(value) => {
                 let number = place.value(value)?.number;
                 self.room(address, size)
                     .copy_from_slice(&i128::from(number).to_le_bytes()[..size]);
-                return Ok(too_wide(number, size));
+                place.warning.set(too_wide(number, size));
             }
             Content::Fill { count, pattern } => {
                 fill_size(place.value(count)?.number, pattern)?;
@@ -229,7 +229,7 @@ impl Writer<'_> {
                 self.scratch = bytes;
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Bytes are stored only as far as the last that was written.

@@ -43,6 +43,7 @@ struct Numbered {
 pub(super) struct Unit {
     pub file: FileId,
     pub role: Role,
+    pub has_library: bool,
     pub names: FxHashMap<Rc<[u8]>, SymbolId>,
     numbered: FxHashMap<u64, Numbered>,
 }
@@ -52,6 +53,7 @@ impl Unit {
         Self {
             file,
             role,
+            has_library: true,
             names: FxHashMap::default(),
             numbered: FxHashMap::default(),
         }
@@ -212,6 +214,11 @@ impl Builder {
         let id = self.named(name);
         let entry = &mut self.symbols[id.0 as usize];
         (entry.global, entry.common) = (true, true);
+    }
+
+    /// Keeps the names that the ISA supplies from this unit.
+    pub fn withhold_library(&mut self) {
+        self.unit_mut().has_library = false;
     }
 
     /// Whether this unit has defined `name` so far.

@@ -48,6 +48,9 @@ pub fn read_units(
         };
         driver.read_file(unit, None);
         driver.check_all_closed();
+        if !driver.style.library {
+            builder.withhold_library();
+        }
         next += 1;
     }
 }
@@ -283,6 +286,7 @@ impl Driver<'_> {
         let in_code = self.builder.section_kind() == SectionKind::Code;
         if words.kind(0) == Kind::Name
             && words.text(1).starts_with(b".")
+            && !(in_code && self.target.is_mnemonic(first))
             && List::named(words.text(1), &self.style).is_some()
         {
             let name = shown(first);
@@ -291,7 +295,10 @@ impl Driver<'_> {
                 .at(words.tokens[0].columns())
                 .with_help(format!("write `{name}:`")));
         }
-        if let Some(list) = self.list.filter(|_| self.style.teaching)
+        // In MARS, values with no directive before them are words.
+        let starts_number = matches!(words.kind(0), Kind::Number | Kind::Minus | Kind::Char);
+        let implied = || List::named(b".word", &self.style).filter(|_| starts_number && !in_code);
+        if let Some(list) = self.list.or_else(implied).filter(|_| self.style.teaching)
             && (words.kind(0) != Kind::Name || !(in_code || self.target.is_mnemonic(first)))
         {
             return self.data_list(list, words, 0);

@@ -57,6 +57,8 @@ pub struct Style {
     /// `value:count` repeats, `.data` takes an address, an unknown directive is only a warning,
     /// and an instruction must be in a code section.
     pub teaching: bool,
+    /// Whether the unit may use the names that the ISA supplies, as it stands at the unit's end.
+    pub library: bool,
 }
 
 impl Style {
@@ -73,6 +75,7 @@ impl Style {
         org_is_address: false,
         instruction_alignment: 1,
         teaching: false,
+        library: true,
     };
 
     /// MARS and RARS.

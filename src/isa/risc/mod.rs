@@ -9,6 +9,7 @@ mod code;
 mod emitter;
 mod manual;
 mod matching;
+mod memory;
 mod mismatch;
 mod operands;
 mod slot;
@@ -16,6 +17,7 @@ mod table;
 
 pub use assembler::Syntax;
 pub use emitter::Emitter;
+pub use memory::{map_statics, place_arguments};
 pub use slot::{Absent, Bank, Given, Kind, Operand, Piece, Slot, piece};
 pub use table::{
     Decoded, Expand, Family, Instruction, MAX_OPERANDS, Operands, Pseudo, Table, instruction,

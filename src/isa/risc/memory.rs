@@ -1,0 +1,56 @@
+//! What a program finds in memory when it starts.
+
+use std::ops::Range;
+
+use crate::asm::Image;
+use crate::isa::Abi;
+use crate::machine::{Permission, State};
+
+const PAGE: u64 = 4096;
+const WORD: u64 = 4;
+
+/// Makes all of `usual` that holds no code or datum usable, and starts the heap at its end, or
+/// past the data if there is more of that.
+pub fn map_statics(state: &mut State, image: &Image, abi: &Abi, usual: Range<u64>) {
+    let nearby = usual.start..abi.values.start;
+    let segments = image
+        .segments
+        .iter()
+        .filter(|segment| nearby.contains(&segment.base));
+    let mut free = usual.start;
+    for segment in segments {
+        state.map(free..segment.base, Permission::ReadWrite);
+        free = segment.end();
+    }
+    let heap = free.next_multiple_of(PAGE).max(usual.end);
+    state.map(free..heap, Permission::ReadWrite);
+    state.world.heap_end = heap;
+}
+
+/// Puts the texts at the top of `stack`, and their count and addresses at the stack pointer, which
+/// it gives. That is the start of `stack` unless they need more room.
+pub fn place_arguments(
+    state: &mut State,
+    abi: &Abi,
+    arguments: &[&[u8]],
+    stack: Range<u64>,
+) -> u64 {
+    if arguments.is_empty() {
+        return stack.start;
+    }
+    let count = arguments.len() as u64;
+    let texts: u64 = arguments.iter().map(|text| text.len() as u64 + 1).sum();
+    let mut text_address = stack.end - texts;
+    // The count comes first, and a null pointer ends both the addresses and the environment.
+    let pointer = stack.start.min((text_address / WORD - (count + 3)) * WORD);
+    let memory = state.memory_mut();
+    memory.poke_number(pointer, WORD, count);
+    for (index, text) in (1..).zip(arguments) {
+        memory.poke_number(pointer + WORD * index, WORD, text_address);
+        memory.poke(text_address, text);
+        text_address += text.len() as u64 + 1;
+    }
+    state.set(abi.arguments[0], count);
+    state.set(abi.arguments[1], pointer + WORD);
+    pointer
+}

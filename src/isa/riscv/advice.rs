@@ -1,0 +1,113 @@
+//! Help for the mistakes that students of RISC-V often make.
+
+use super::registers;
+use crate::isa::risc::{Given, Operand};
+
+/// Help for a name that looks like a slip for a register.
+pub fn explain_name(name: &str) -> Option<String> {
+    let bare = name.trim_start_matches('$').to_ascii_lowercase();
+    if registers::named(bare.as_bytes()).is_some() && bare != name {
+        let reason = if name.starts_with('$') {
+            "has no `$` on RISC-V"
+        } else {
+            "is in lower case"
+        };
+        return Some(format!("write `{bare}`: a register's name {reason}"));
+    }
+    let stem = bare.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let numbered = stem.len() < bare.len();
+    let help = match stem {
+        "t" if numbered => "the temporary registers are t0 to t6",
+        "s" if numbered => "the saved registers are s0 to s11",
+        "a" if numbered => "the argument registers are a0 to a7",
+        "x" | "r" if numbered => "the registers are x0 to x31",
+        "v" if numbered => {
+            "v0 and v1 belong to MIPS: a result goes in a0, and a system call's number in a7"
+        }
+        "f" | "ft" | "fs" | "fa" if numbered => {
+            "the floating-point registers are ft0 to ft11, fs0 to fs11 and fa0 to fa7"
+        }
+        "printf" | "scanf" => "there is no C library here: print and read with `ecall`",
+        _ => return None,
+    };
+    Some(help.to_owned())
+}
+
+/// Help for a mnemonic that is unknown, or that does not take these operands.
+pub fn advise(mnemonic: &str, operands: &[Operand]) -> Option<String> {
+    let register = |index: usize| {
+        operands
+            .get(index)
+            .is_some_and(|operand| operand.is_register())
+    };
+    let given = |index: usize, given| {
+        operands
+            .get(index)
+            .is_some_and(|operand| operand.given == given)
+    };
+    let help = match mnemonic {
+        "subi" => "add a negative constant, as in `addi t0, t0, -1`",
+        "sub" if given(2, Given::Constant) => "add a negative constant, as in `addi t0, t0, -1`",
+        "muli" | "divi" | "remi" => "load the constant into a register with `li` first",
+        "mul" | "div" | "divu" | "rem" | "remu" if given(2, Given::Constant) => {
+            "load the constant into a register with `li` first"
+        }
+        "beq" | "bne" | "blt" | "bge" | "bgt" | "ble" | "bltu" | "bgeu" | "bgtu" | "bleu"
+            if given(1, Given::Constant) =>
+        {
+            "a branch compares two registers: use `zero`, or load the constant with `li` first"
+        }
+        "addi" | "andi" | "ori" | "xori" | "slti" | "slli" | "srli" | "srai" if register(2) => {
+            return Some(format!(
+                "for two registers, use `{}`",
+                mnemonic.trim_end_matches('i')
+            ));
+        }
+        "addi" | "andi" | "ori" | "xori" | "slti" | "sltiu" | "add" | "and" | "or" | "xor"
+            if given(2, Given::Constant) && register(0) && register(1) =>
+        {
+            "load a larger constant into a register with `li`, and use that register"
+        }
+        "li" if register(1) => "to copy a register, use `mv`",
+        "mv" if given(1, Given::Constant) => "to load a constant, use `li`",
+        "j" if register(0) => "to go to the address in a register, use `jr`",
+        "sw" | "sh" | "sb" | "flw" | "fld" | "fsw" | "fsd"
+            if operands.len() == 2 && given(1, Given::Label) =>
+        {
+            return Some(format!(
+                "name a spare register for the address, as in `{mnemonic} …, label, t0`"
+            ));
+        }
+        "lw" | "lh" | "lhu" | "lb" | "lbu" | "sw" | "sh" | "sb" if register(1) => {
+            "a register that holds an address goes in parentheses, as in `0(t1)`"
+        }
+        "lw" | "lh" | "lhu" | "lb" | "lbu" | "sw" | "sh" | "sb"
+            if given(1, Given::Label) && given(2, Given::Base) =>
+        {
+            "load the label's address with `la`, add the index to it, and use `0(…)`"
+        }
+        "syscall" => "on RISC-V it is `ecall`",
+        "mov" => "use `mv` to copy a register, or `li` to load a constant",
+        "jmp" => "on RISC-V it is `j`",
+        "mult" | "mflo" | "mfhi" => {
+            "RISC-V has no HI and LO: `mul`, `div` and `rem` write a register"
+        }
+        "addu" | "addiu" | "subu" => "RISC-V never traps on overflow: use `add`, `addi` or `sub`",
+        "push" | "pop" => "move `sp` with `addi`, and use `sw` or `lw` at `0(sp)`",
+        "ld" | "sd" | "lwu" => {
+            "that belongs to 64-bit RISC-V, and this machine has 32 bits: use `lw` and `sw`"
+        }
+        "addw" | "addiw" | "subw" | "mulw" | "divw" | "divuw" | "remw" | "remuw" | "negw"
+        | "sllw" | "slliw" | "srlw" | "srliw" | "sraw" | "sraiw" | "sext.w" => {
+            "that belongs to 64-bit RISC-V, and this machine has 32 bits: leave out the `w`"
+        }
+        _ if ["c.", "amo", "lr.", "sc."]
+            .iter()
+            .any(|start| mnemonic.starts_with(start)) =>
+        {
+            "this machine is RV32IMFD, with no compressed or atomic instructions"
+        }
+        _ => return None,
+    };
+    Some(help.to_owned())
+}

@@ -1,0 +1,93 @@
+//! What lies outside the processor: system calls, the C library and a serial port.
+
+mod heap;
+pub mod library;
+mod rars;
+pub mod serial;
+mod venus;
+
+use super::control;
+use super::dialect::Dialect;
+use super::registers::{A, FA};
+use crate::isa::services::{Convention, FloatRegister, Style};
+use crate::machine::{Guest, OpenMode, Stop, Width};
+
+/// Why an instruction leaves the engine.
+#[derive(Clone, Copy)]
+pub enum Trap {
+    System,
+    SerialPort,
+    Library(usize),
+    Counter { rd: i64, csr: i64 },
+}
+
+impl Trap {
+    pub fn number(self) -> u32 {
+        match self {
+            Self::System => 0,
+            Self::SerialPort => 1,
+            Self::Library(index) => 2 | (index as u32) << 2,
+            Self::Counter { rd, csr } => 3 | (rd as u32) << 2 | (csr as u32) << 7,
+        }
+    }
+
+    pub fn numbered(number: u32) -> Self {
+        let rest = i64::from(number >> 2);
+        match number & 3 {
+            0 => Self::System,
+            1 => Self::SerialPort,
+            2 => Self::Library(rest as usize),
+            _ => Self::Counter {
+                rd: rest & 31,
+                csr: rest >> 5,
+            },
+        }
+    }
+}
+
+pub fn run(trap: Trap, dialect: Dialect, guest: &mut Guest<'_>) -> Result<(), Stop> {
+    match trap {
+        Trap::System if dialect == Dialect::Venus => venus::call(guest),
+        Trap::System => rars::call(guest),
+        Trap::SerialPort => serial::serve(guest),
+        Trap::Library(index) => library::call(index, guest),
+        Trap::Counter { rd, csr } => {
+            control::read_counter(guest, rd, csr);
+            Ok(())
+        }
+    }
+}
+
+/// The shared services, with their arguments from register `a{first}` on.
+const fn convention(first: usize, style: Style) -> Convention {
+    Convention {
+        style,
+        arguments: [A[first], A[first + 1], A[first + 2]],
+        result: A[0],
+        float_argument: FloatRegister::Boxed(FA[0]),
+        float_result: FloatRegister::Boxed(FA[0]),
+    }
+}
+
+fn argument(guest: &mut Guest<'_>, index: usize) -> u64 {
+    guest.get(A[index], Width::W32)
+}
+
+/// Ends a call with a result in `a0`, or with -1 if there is none.
+fn give(guest: &mut Guest<'_>, result: Option<u64>) -> Result<(), Stop> {
+    guest.set(A[0], result.unwrap_or(u64::MAX) & Width::W32.mask());
+    Ok(())
+}
+
+/// The string that an argument points to.
+fn text(guest: &mut Guest<'_>, index: usize) -> Result<Vec<u8>, Stop> {
+    let address = argument(guest, index);
+    guest.read_text(address, u64::MAX)
+}
+
+fn open(guest: &mut Guest<'_>, name: &[u8], mode: OpenMode) -> Option<u64> {
+    guest
+        .world()
+        .files
+        .open(&String::from_utf8_lossy(name), mode)
+}

@@ -1,0 +1,69 @@
+//! The calls that take their number in `a7`: those of RARS, and those of Linux that QtRvSim has.
+
+use super::{argument, convention, give};
+use crate::isa::riscv::registers::A;
+use crate::isa::services::{Precision, Service, Style};
+use crate::machine::{FaultKind, Guest, Stop, Width};
+
+/// What `openat` is given in place of a folder.
+const CURRENT_FOLDER: u64 = -100_i32 as u32 as u64;
+
+pub fn call(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let number = argument(guest, 7);
+    let service = match number {
+        17 => return current_folder(guest),
+        // Linux's `openat` has the number of one of RARS's dialogs.
+        56 if guest.state().slots[A[0]] == CURRENT_FOLDER => {
+            return Service::Open.run(guest, &convention(1, Style::C));
+        }
+        57 => Service::Close,
+        60 => Service::MessageDialogFloat(Precision::Single),
+        62 => Service::Seek,
+        63 => Service::Read,
+        64 => Service::Write,
+        93 | 94 => Service::ExitWith,
+        214 => return set_break(guest),
+        1024 => Service::Open,
+        13..=16 => return Err(unknown(guest, number)),
+        _ => Service::numbered(number).ok_or_else(|| unknown(guest, number))?,
+    };
+    service.run(guest, &convention(0, Style::Java))
+}
+
+fn unknown(guest: &Guest<'_>, number: u64) -> Stop {
+    let in_a0 = guest.state().slots[A[0]];
+    let help = match (number, in_a0) {
+        (13..=16, _) => {
+            "the file calls are 1024 (open), 63 (read), 64 (write) and 57 (close)".to_owned()
+        }
+        (0 | 0x1_0000.., 1 | 4 | 9 | 10 | 11 | 17 | 34) => format!(
+            "the call's number goes in a7, as in `li a7, {in_a0}`; a program for Venus, which \
+             takes it in a0, needs the dialect `venus`"
+        ),
+        _ => "put the call's number in a7 first: 1 prints an integer, 4 prints a string, 10 exits"
+            .to_owned(),
+    };
+    let message = format!(
+        "there is no system call {}, the number in a7",
+        Width::W32.signed(number)
+    );
+    Stop::fault(FaultKind::BadCall, message).with_help(help)
+}
+
+fn current_folder(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    const FOLDER: &[u8] = b".\0";
+    let (address, size) = (argument(guest, 0), argument(guest, 1));
+    if size < FOLDER.len() as u64 {
+        give(guest, None)
+    } else {
+        guest.write(address, FOLDER)
+    }
+}
+
+/// Linux's `brk`, which gives the end of the heap. Here the heap never shrinks.
+fn set_break(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let wanted = argument(guest, 0);
+    let more = wanted.saturating_sub(guest.world().heap_end);
+    let end = guest.grow_heap(more)? + more;
+    give(guest, Some(end))
+}

@@ -1,0 +1,101 @@
+//! The calls of Venus, which take their number in `a0` and their arguments from `a1` on.
+
+use super::{argument, convention, give, heap, open, text};
+use crate::isa::services::{Service, Style};
+use crate::machine::{FaultKind, Guest, OpenMode, Stop, Width};
+
+const HEAP_CALL: u64 = 0x3CC;
+
+pub fn call(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let number = argument(guest, 0);
+    let service = match number {
+        1 => Service::PrintInt,
+        4 => Service::PrintString,
+        5 => return text_to_integer(guest),
+        9 => Service::Sbrk,
+        10 => Service::Exit,
+        11 => Service::PrintChar,
+        13 => return open_file(guest),
+        14 => return read(guest),
+        15 => return write(guest),
+        16 => Service::Close,
+        17 => Service::ExitWith,
+        // Venus never sets the flags that `feof` and `ferror` would show.
+        18..=20 => {
+            let descriptor = argument(guest, 1);
+            let is_open = guest.world().files.position(descriptor).is_some();
+            return give(guest, is_open.then_some(0));
+        }
+        34 => Service::PrintHex,
+        HEAP_CALL => return heap_call(guest),
+        _ => {
+            let message = format!(
+                "there is no system call {}, the number in a0",
+                Width::W32.signed(number)
+            );
+            let help = "Venus takes the call's number in a0, and its first argument in a1";
+            return Err(Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned()));
+        }
+    };
+    service.run(guest, &convention(1, Style::C))
+}
+
+fn text_to_integer(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let value: i32 = String::from_utf8_lossy(&text(guest, 1)?)
+        .parse()
+        .unwrap_or(0);
+    give(guest, Some(value as u64))
+}
+
+/// The modes 0 to 5 are C's `r`, `w`, `a`, `r+`, `w+` and `a+`.
+fn open_file(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let (name, number) = (text(guest, 1)?, argument(guest, 2));
+    let (letter, both) = (number % 3, number >= 3);
+    let mode = OpenMode {
+        read: both || letter == 0,
+        write: both || letter != 0,
+        create: letter != 0,
+        truncate: letter == 1,
+        append: letter == 2,
+    };
+    let descriptor = if number <= 5 {
+        open(guest, &name, mode)
+    } else {
+        None
+    };
+    give(guest, descriptor)
+}
+
+/// Reading nothing counts as failing, even at the end of a file.
+fn read(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    Service::Read.run(guest, &convention(1, Style::C))?;
+    let count = argument(guest, 0);
+    give(guest, Some(count).filter(|&count| count != 0))
+}
+
+/// Writes `a3` items of `a4` bytes, and gives the number of items.
+fn write(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let [descriptor, address, count, width] = [1, 2, 3, 4].map(|index| argument(guest, index));
+    let Ok(size) = u64::try_from(Width::W32.signed(count) * Width::W32.signed(width)) else {
+        return give(guest, None);
+    };
+    let data = guest.read(address, size)?;
+    let written = guest.write_to(descriptor, &data)?;
+    give(guest, written.then_some(count))
+}
+
+fn heap_call(guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let result = match argument(guest, 6) {
+        1 => heap::malloc(guest, 1)?,
+        2 => heap::calloc(guest, 1)?,
+        3 => heap::realloc(guest, 1)?,
+        4 => return heap::free(guest, 1),
+        5 => heap::blocks_in_use(guest),
+        other => {
+            let message = format!("there is no heap call {other}, the number in a6");
+            let help = "1 is malloc, 2 calloc, 3 realloc, 4 free, and 5 counts the blocks in use";
+            return Err(Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned()));
+        }
+    };
+    give(guest, Some(result))
+}

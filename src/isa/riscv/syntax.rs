@@ -1,0 +1,150 @@
+//! What RISC-V adds to the shared assembler: `%hi` and its kin, and a few directives.
+
+use rustc_hash::FxHashMap;
+
+use super::calls::library;
+use super::dialect::Dialect;
+use super::registers;
+use super::table::{SYNTAX, high, low};
+use crate::asm::gnu::{Kind, Statement, Style, Target};
+use crate::asm::{
+    BinaryOp, Builder, Expr, Operand, Parsed, Problem, SectionKind, SourceFile, SymbolId, UnaryOp,
+    did_you_mean, shown,
+};
+
+pub struct Assembler {
+    dialect: Dialect,
+    /// For the label of an `auipc`, the distance that its `%pcrel_hi` takes a part of.
+    distances: FxHashMap<SymbolId, SymbolId>,
+    /// The address of an `.org` that nothing has followed yet.
+    origin: Option<u64>,
+}
+
+impl Assembler {
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            distances: FxHashMap::default(),
+            origin: None,
+        }
+    }
+
+    fn operand(&mut self, statement: &mut Statement) -> Parsed<Option<Operand>> {
+        match (statement.peek().kind, statement.peek_at(1).kind) {
+            (Kind::Percent, Kind::Name) => self.relocation(statement).map(Some),
+            // There is no dynamic linker for `@plt` to go through.
+            (Kind::Name, Kind::At) => {
+                let name = statement.leaf()?;
+                statement.take();
+                statement.name()?;
+                Ok(Some(Operand::Leaf(name)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn relocation(&mut self, statement: &mut Statement) -> Parsed<Operand> {
+        let first = statement.at;
+        statement.take();
+        let (part, value): (fn(i64) -> i64, _) = match statement.name()? {
+            b"hi" => return Ok(Operand::Prefix(UnaryOp::Apply(high))),
+            b"lo" => return Ok(Operand::Prefix(UnaryOp::Apply(low))),
+            b"pcrel_hi" => (high, self.distance_from_here(statement)?),
+            b"pcrel_lo" => (low, self.distance_from_label(statement)?),
+            other => {
+                let name = format!("%{}", shown(other));
+                let help = did_you_mean(&name, ["%hi", "%lo", "%pcrel_hi", "%pcrel_lo"]);
+                let message =
+                    format!("`{name}` is neither an operator nor a parameter of a macro here");
+                return Err(Problem::new(message)
+                    .at(statement.columns_from(first))
+                    .with_help(help));
+            }
+        };
+        Ok(Operand::Leaf(Expr::unary(UnaryOp::Apply(part), value)))
+    }
+
+    fn distance_from_here(&mut self, statement: &mut Statement) -> Parsed<Expr> {
+        let target = bracketed(statement)?;
+        let builder = &mut *statement.builder;
+        let distance = Expr::binary(BinaryOp::Subtract, target, builder.here());
+        for label in builder.labels_here().to_vec() {
+            let symbol = self.distance_at(label, builder);
+            builder.define_symbol(symbol, distance.clone());
+        }
+        Ok(distance)
+    }
+
+    fn distance_from_label(&mut self, statement: &mut Statement) -> Parsed<Expr> {
+        let first = statement.at;
+        let Expr::Symbol(label) = bracketed(statement)? else {
+            return Err(Problem::new("`%pcrel_lo` takes the label of an `auipc`")
+                .at(statement.columns_from(first)));
+        };
+        let (symbol, columns) = (
+            self.distance_at(label, statement.builder),
+            statement.columns_from(first),
+        );
+        Ok(statement.builder.use_symbol(symbol, columns))
+    }
+
+    fn distance_at(&mut self, label: SymbolId, builder: &mut Builder) -> SymbolId {
+        *self
+            .distances
+            .entry(label)
+            .or_insert_with(|| builder.hidden_symbol("%pcrel_hi at this label"))
+    }
+}
+
+fn bracketed(statement: &mut Statement) -> Parsed<Expr> {
+    statement.expect(Kind::Open, "`(`")?;
+    let inside = statement.lone_expr()?;
+    statement.expect(Kind::Close, "`)`")?;
+    Ok(inside)
+}
+
+impl Target for Assembler {
+    fn begin_unit(&mut self, _: &SourceFile) -> Style {
+        self.dialect.style()
+    }
+
+    fn instruction(&mut self, statement: &mut Statement) -> Parsed<()> {
+        self.origin = None;
+        SYNTAX.assemble(statement, &mut |statement| self.operand(statement))
+    }
+
+    fn directive(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<bool> {
+        match (name, self.origin.take()) {
+            // A compiler signs its work. By hand, a call of `exit` or `strlen` with no such label
+            // is a mistake, as it is in RARS.
+            (b".ident", _) => statement.style.library = true,
+            (b".org", _) if self.dialect == Dialect::QtRvSim => {
+                self.origin = statement.constant().ok().map(|address| address as u64);
+                return Ok(false);
+            }
+            // QtRvSim has one address counter, so an `.org` holds for the section that follows it.
+            (b".text" | b".data" | b".bss", Some(address)) => {
+                let kind = SectionKind::of_name(name).unwrap_or(SectionKind::Data);
+                statement.builder.section_at(name, kind, address)?;
+            }
+            (b".insn", _) => {
+                let help = "write the instruction's bits with `.word`".to_owned();
+                return Err(Problem::new("`.insn` is not offered").with_help(help));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn is_mnemonic(&self, name: &[u8]) -> bool {
+        SYNTAX.is_mnemonic(name)
+    }
+
+    fn is_register(&self, name: &[u8]) -> bool {
+        registers::named(name).is_some()
+    }
+
+    fn library(&self, name: &str) -> Option<u64> {
+        library::address_of(name)
+    }
+}

@@ -1,0 +1,58 @@
+//! Loads and stores.
+
+use super::Action::{Load, LoadFloat, LoadUnsigned, Store, StoreFloat};
+use super::slots::{ADDRESS, BASE, FD, FS2, OFFSET, RD, RS2, SPARE, STORE_OFFSET};
+use super::{Family, ZERO, approach, bits, high, low};
+use crate::isa::risc::{Emitter, Given, Operand, Operands, Slot, instruction, pseudo};
+use crate::isa::riscv::ieee::Format::{Double, Single};
+use crate::machine::Width::{W8, W16, W32};
+
+const LOADED: &[Slot] = &[RD, OFFSET, BASE];
+const STORED: &[Slot] = &[RS2, STORE_OFFSET, BASE];
+
+#[rustfmt::skip]
+pub const LOADS_AND_STORES: Family = Family {
+    title: "Loads and stores",
+    instructions: &[
+        instruction("lw", LOADED, bits(0x03, 2, 0), Load(W32), "rd = the word at rs1 + offset"),
+        instruction("lh", LOADED, bits(0x03, 1, 0), Load(W16), "rd = the half-word at rs1 + offset, with its sign"),
+        instruction("lhu", LOADED, bits(0x03, 5, 0), LoadUnsigned(W16), "rd = the half-word at rs1 + offset, unsigned"),
+        instruction("lb", LOADED, bits(0x03, 0, 0), Load(W8), "rd = the byte at rs1 + offset, with its sign"),
+        instruction("lbu", LOADED, bits(0x03, 4, 0), LoadUnsigned(W8), "rd = the byte at rs1 + offset, unsigned"),
+        instruction("sw", STORED, bits(0x23, 2, 0), Store(W32), "store rs2 at rs1 + offset"),
+        instruction("sh", STORED, bits(0x23, 1, 0), Store(W16), "store the low half of rs2 at rs1 + offset"),
+        instruction("sb", STORED, bits(0x23, 0, 0), Store(W8), "store the low byte of rs2 at rs1 + offset"),
+        instruction("flw", &[FD, OFFSET, BASE], bits(0x07, 2, 0), LoadFloat(Single), "fd = the float at rs1 + offset"),
+        instruction("fld", &[FD, OFFSET, BASE], bits(0x07, 3, 0), LoadFloat(Double), "fd = the double at rs1 + offset"),
+        instruction("fsw", &[FS2, STORE_OFFSET, BASE], bits(0x27, 2, 0), StoreFloat(Single), "store the float in fs2 at rs1 + offset"),
+        instruction("fsd", &[FS2, STORE_OFFSET, BASE], bits(0x27, 3, 0), StoreFloat(Double), "store the double in fs2 at rs1 + offset"),
+    ],
+    pseudos: &[
+        pseudo("lw lh lhu lb lbu", &[RD, ADDRESS], |out, [rd, address, ..]| reach(out, rd, address, rd.value), "load from a label or an address; two instructions"),
+        pseudo("sw sh sb", &[RS2, ADDRESS, SPARE], by_spare, "store at a label or an address, overwriting temp; two instructions"),
+        pseudo("flw fld fsw fsd", &[FD, ADDRESS, SPARE], by_spare, "load or store at a label or an address, overwriting temp; two instructions"),
+        pseudo("sw sh sb", &[RS2, OFFSET], from_zero, "store at an address below 2048"),
+        pseudo("flw fld fsw fsd", &[FD, OFFSET], from_zero, "load or store at an address below 2048"),
+    ],
+};
+
+/// Loads or stores `register` at `address`, whose upper part goes in `spare`.
+fn reach(out: &mut Emitter, register: Operand, address: Operand, spare: i64) {
+    let (offset, base) = if address.given == Given::Label {
+        (approach(out, spare, address.value), spare)
+    } else if high(address.value) == 0 {
+        (address.value, ZERO)
+    } else {
+        out.emit("lui", &[spare, high(address.value)]);
+        (low(address.value), spare)
+    };
+    out.emit(out.mnemonic, &[register.value, offset, base]);
+}
+
+fn by_spare(out: &mut Emitter, [register, address, spare, ..]: Operands) {
+    reach(out, register, address, spare.value);
+}
+
+fn from_zero(out: &mut Emitter, [register, address, ..]: Operands) {
+    out.emit(out.mnemonic, &[register.value, address.value, ZERO]);
+}
