@@ -173,9 +173,11 @@ impl Observation<'_> {
         let symbol = image.symbol(key).filter(|_| parse_address(key).is_none());
         let like = match symbol.map_or(PLAIN, |symbol| labels::reserved(image, symbol)) {
             0 => {
-                return Err(
-                    Finding::new(Kind::Assembly, format!("nothing is reserved at `{key}`")).into(),
-                );
+                return Err(Finding::new(
+                    Kind::Assembly,
+                    format!("nothing is reserved at `{key}`"),
+                )
+                .into());
             }
             PLAIN => Form::Any(None),
             size if layout.unit > 1 => {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::asm::{Base, Expr, Parsed, Problem, SectionId, Value};
+use crate::asm::{Base, Expr, Parsed, Problem, SectionId, SymbolId, Value};
 
 /// Where an instruction stands in one pass of the layout.
 pub struct Place<'a> {
@@ -12,16 +12,13 @@ pub struct Place<'a> {
     /// encoding that is shorter is followed by no-ops.
     pub size: usize,
     pub(super) values: &'a [Value],
+    /// How far a label is thought to have moved since the pass began.
+    pub(super) moved: &'a dyn Fn(SymbolId) -> i64,
     pub(super) saw_undefined: Cell<bool>,
     pub(super) warning: Cell<Option<Problem>>,
 }
 
 impl Place<'_> {
-    /// Like an error, a warning counts only once the layout has settled.
-    pub fn warn(&self, problem: Problem) {
-        self.warning.set(Some(problem));
-    }
-
     pub fn value(&self, expr: &Expr) -> Parsed<Value> {
         expr.visit_symbols(&mut |id| {
             if self.values[id.0 as usize].base == Base::Undefined {
@@ -29,6 +26,20 @@ impl Place<'_> {
             }
         });
         expr.evaluate(self.values)
+    }
+
+    /// Counts only once the layout has settled.
+    pub fn warn(&self, problem: Problem) {
+        self.warning.set(Some(problem));
+    }
+
+    /// A jump's target, allowing for what has grown earlier in this pass.
+    pub fn target(&self, expr: &Expr) -> Parsed<Value> {
+        let mut target = self.value(expr)?;
+        let mut first = None;
+        expr.visit_symbols(&mut |id| _ = first.get_or_insert(id));
+        target.number = target.number.wrapping_add(first.map_or(0, self.moved));
+        Ok(target)
     }
 }
 

@@ -8,7 +8,7 @@ use super::section::{Content, Item, Section, gap};
 use super::symbols::Definition;
 use super::{Builder, Place, SectionKind};
 use crate::asm::limits::{MAX_IMAGE_BYTES, MAX_LAYOUT_PASSES};
-use crate::asm::{Base, Origin, Problem, Role, SegmentKind, Severity, Value};
+use crate::asm::{Base, Origin, Problem, Role, SegmentKind, Severity, SymbolId, Value};
 
 /// Sections no farther apart than this share a segment.
 pub(super) const NEAR: u64 = 1 << 20;
@@ -66,6 +66,7 @@ impl Item {
             section: self.position.section,
             size: self.size as usize,
             values,
+            moved: &|_| 0,
             saw_undefined: Cell::new(false),
             warning: Cell::new(None),
         }
@@ -169,17 +170,44 @@ impl Builder {
         }
     }
 
-    /// Sizes each variable item for the addresses of this pass, and names one that changed.
+    /// Sizes each variable item in turn, and names one that changed. Like GNU as, it takes growth to
+    /// carry forward only as far as the next alignment, so that both choose the same jumps.
     fn resize(&mut self, values: &[Value]) -> Option<Origin> {
         let mut changed = None;
         let mut scratch = Vec::new();
         for section in &mut self.sections {
-            for (item, growth) in section.variable.iter_mut().zip(&section.growth) {
+            let is_alignment = |item: &Item| matches!(item.content, Content::Align { .. });
+            let alignments: Vec<usize> = (0..section.variable.len())
+                .filter(|&index| is_alignment(&section.variable[index]))
+                .collect();
+            // For each count of items that have been sized, how much they have grown together.
+            let mut stretches = vec![0_i64];
+            for (index, item) in section.variable.iter_mut().enumerate() {
+                let stretch = stretches[index];
+                let address = (section.base + item.position.offset + section.growth[index])
+                    .wrapping_add_signed(stretch);
+                let moved = |id: SymbolId| match self.symbols[id.0 as usize].definition {
+                    Definition::Label(at) if at.section == item.position.section => {
+                        let before = at.variables as usize;
+                        let next =
+                            alignments.get(alignments.partition_point(|&other| other < index));
+                        match stretches.get(before) {
+                            Some(&known) => known,
+                            None if stretch < 0 || next.is_none_or(|&next| next >= before) => {
+                                stretch
+                            }
+                            None => (address as i64 - values[id.0 as usize].number).max(0),
+                        }
+                    }
+                    _ => 0,
+                };
                 let size = match &item.content {
                     Content::Instruction(instruction) => {
                         scratch.clear();
-                        let place =
-                            item.place(section.base + item.position.offset + growth, values);
+                        let place = Place {
+                            moved: &moved,
+                            ..item.place(address, values)
+                        };
                         item.size.max(instruction.size(&place, &mut scratch) as u64)
                     }
                     Content::Fill { count, pattern } => count
@@ -188,8 +216,10 @@ impl Builder {
                         .filter(|count| count.base != Base::Undefined)
                         .and_then(|count| fill_size(count.number, pattern).ok())
                         .map_or(0, |size| size.min(MAX_IMAGE_BYTES + 1)),
-                    Content::Align { .. } | Content::Integer(_) => item.size,
+                    &Content::Align { boundary, most, .. } => gap(address, boundary, most),
+                    Content::Integer(_) => item.size,
                 };
+                stretches.push(stretch + size as i64 - item.size as i64);
                 if std::mem::replace(&mut item.size, size) != size {
                     changed = changed.or(Some(item.origin));
                 }
