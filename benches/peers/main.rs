@@ -1,0 +1,24 @@
+//! Runs `grade` and its peers side by side, and prints ratios of CPU time as a Markdown table.
+//!
+//! `cargo bench` measures everything; `cargo bench -- spim class` only the parts that are named.
+
+mod cachegrind;
+#[path = "../../tests/common/mod.rs"]
+mod common;
+mod measure;
+mod spim;
+
+const PARTS: &[(&str, fn())] = &[("cachegrind", cachegrind::measure), ("spim", spim::measure)];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    println!("| Work | `grade` | Against | Result |\n| --- | --- | --- | --- |");
+    for (name, measure) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            measure();
+        }
+    }
+}
