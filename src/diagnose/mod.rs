@@ -30,4 +30,4 @@ pub use inspector::Inspection;
 pub use kind::Kind;
 pub use profile::{FunctionCost, LineCost, Measure, Profile, Profiler};
 pub use promises::keeps_promises;
-pub use scene::{Moment, Placed, Scene, excerpt, grouped};
+pub use scene::{Moment, Placed, Scene, counted, excerpt, grouped};

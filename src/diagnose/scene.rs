@@ -49,7 +49,7 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// `1 byte`, `2 bytes`.
-pub(super) fn counted(number: u64, noun: &str) -> String {
+pub fn counted(number: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
         grouped(number),
@@ -130,7 +130,7 @@ impl Scene<'_> {
     }
 
     /// A number, in hex if it is too large to be anything but an address or junk.
-    pub(super) fn number(&self, value: u64) -> String {
+    pub fn number(&self, value: u64) -> String {
         let width = if value >> 32 == 0 {
             Width::W32
         } else {
