@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::includes::OwnFolder;
 use super::reads::Reads;
 use crate::asm::{Role, SourceFile, Sources};
+use crate::grading::Submission;
 use crate::lab::Lab;
 
 /// The endings of a file that is named after its lab.
@@ -96,6 +97,14 @@ impl Files {
 
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.names.iter().map(|name| self.folder.join(name))
+    }
+
+    /// Reads the files. Their includes will reach nothing of `lab`.
+    pub fn read(&self, lab: Option<&Lab>) -> Result<Submission> {
+        Ok(Submission {
+            files: self.units()?,
+            includes: Some(Arc::new(OwnFolder::new(self, lab))),
+        })
     }
 
     /// Reads the files of a program that has no lab.

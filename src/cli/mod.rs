@@ -2,71 +2,107 @@
 
 mod asm;
 mod batch;
+mod check;
+mod choice;
 mod console;
+mod debug;
 mod files;
+mod grade;
 mod hint;
 mod includes;
 mod labs;
+mod list;
 mod manual;
 mod new;
 mod package;
 mod program;
 mod reads;
 mod run;
+mod starter;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use debug::with_screen;
+
 /// The exit status for wrong usage, a bad spec or a file that cannot be read or written.
 const TROUBLE: u8 = 2;
 
+const AFTERWORD: &str = "\
+To begin, try `grade list` and then `grade lab1`.
+
+Exit status: 0 if all passed, 1 if the submission or a checked lab fails, and 2 for wrong usage, a \
+bad spec or an unreadable file.";
+
 #[derive(Parser)]
-#[command(name = "grade", version, about)]
+#[command(name = "grade", version, about, after_help = AFTERWORD)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    grade: grade::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// List the labs, and how far you are with each
+    List,
     /// Show a lab's next hint
     Hint(hint::Args),
+    /// Step through a test or a program, forwards and backwards
+    Debug(debug::Args),
     /// Run a program with no lab, on the real standard input and output
     Run(run::Args),
     /// Print the address, encoding and source of each line
     Asm(program::Args),
     /// Start a lab
     New(new::Args),
+    /// Prove labs: each solution must pass, and each starter fail
+    Check(check::Args),
     /// Grade a folder or archive of submissions
     Batch(batch::Args),
     /// Build the students' copy of labs, or a platform's bundle
     Package(package::Args),
     /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to complete for
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page, in roff
+    #[command(alias = "man")]
     Manual,
     /// Print the JSON Schema of a lab's spec
     Schema,
 }
 
 pub fn main() -> ExitCode {
-    dispatch(&Cli::parse()).unwrap_or_else(|error| {
+    dispatch(Cli::parse()).unwrap_or_else(|error| {
         terminal::eprint(&terminal::describe(&error));
         ExitCode::from(TROUBLE)
     })
 }
 
-fn dispatch(cli: &Cli) -> Result<ExitCode> {
-    match &cli.command {
+fn dispatch(cli: Cli) -> Result<ExitCode> {
+    let Some(command) = &cli.command else {
+        return grade::run(cli.grade);
+    };
+    match command {
+        Command::List => list::run(),
         Command::Hint(args) => hint::run(args),
+        Command::Debug(args) => debug::run(args),
         Command::Run(args) => run::run(args),
         Command::Asm(args) => asm::run(args),
         Command::New(args) => new::run(args),
-        Command::Manual => emit(&manual::page(Cli::command())?),
-        Command::Schema => emit(&new::schema()),
+        Command::Check(args) => check::run(args),
         Command::Batch(args) => batch::run(args),
         Command::Package(args) => package::run(args),
         Command::Completions { shell } => {
@@ -74,6 +110,8 @@ fn dispatch(cli: &Cli) -> Result<ExitCode> {
             clap_complete::generate(*shell, &mut Cli::command(), "grade", &mut script);
             emit(&String::from_utf8(script)?)
         }
+        Command::Manual => emit(&manual::page(Cli::command())?),
+        Command::Schema => emit(&new::schema()),
     }
 }
 

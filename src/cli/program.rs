@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::files::Files;
 use super::terminal;
 use crate::asm::{Diagnostic, Image, Options, Sources};
+use crate::grading::{Program, finding_of};
 use crate::isa::{self, Isa, Process};
 use crate::machine::{Hierarchy, Limits};
 use crate::report::text::{self, Severity};
@@ -34,7 +35,7 @@ pub fn isa_parser() -> impl TypedValueParser<Value = &'static dyn Isa> {
 }
 
 /// A program that assembled.
-pub struct Program {
+pub struct Assembled {
     pub isa: &'static dyn Isa,
     pub dialect: Option<&'static str>,
     pub sources: Sources,
@@ -43,13 +44,13 @@ pub struct Program {
 
 impl Args {
     /// Tells errors and warnings on standard error, and gives nothing if there were errors.
-    pub fn assemble(&self, options: Options) -> Result<Option<Program>> {
+    pub fn assemble(&self, options: Options) -> Result<Option<Assembled>> {
         let dialect = self.dialect()?;
         let mut sources = Files::named(&self.files)?.sources()?;
         match self.isa.assemble(&mut sources, dialect, options) {
             Ok(image) => {
                 tell(&sources, &image.warnings, Severity::Note);
-                Ok(Some(Program {
+                Ok(Some(Assembled {
                     isa: self.isa,
                     dialect,
                     sources,
@@ -81,30 +82,19 @@ impl Args {
     }
 }
 
-impl Program {
-    /// The whole program, about to run.
-    pub fn start(&self, limits: Limits, argv: &[String]) -> Process {
+impl Assembled {
+    /// Puts the program on the default machine, with room for so many instructions.
+    pub fn load(&self, instructions: u64) -> Program {
+        let limits = Limits {
+            instructions,
+            ..Limits::default()
+        };
         let image = self.image.clone();
-        let mut process = Process::new(self.isa, image, self.dialect, Hierarchy::default(), limits);
-        let argv: Vec<_> = argv.iter().map(|word| word.clone().into_bytes()).collect();
-        process.reset(Some(&argv));
-        process.start();
-        process
+        Program {
+            sources: self.sources.clone(),
+            process: Process::new(self.isa, image, self.dialect, Hierarchy::default(), limits),
+        }
     }
-}
-
-fn finding_of(sources: &Sources, diagnostic: &Diagnostic) -> crate::diagnose::Finding {
-    let at = crate::diagnose::Excerpt {
-        file: sources.file(diagnostic.loc.file).name.clone(),
-        line: diagnostic.loc.line,
-        source: sources.line_text(diagnostic.loc).into_owned(),
-        columns: Some(sources.text_range(diagnostic.loc, &diagnostic.columns)),
-    };
-    let mut found =
-        crate::diagnose::Finding::new(crate::diagnose::Kind::Assembly, &diagnostic.message)
-            .at(Some(at));
-    found.help = diagnostic.help.clone();
-    found
 }
 
 fn tell(sources: &Sources, diagnostics: &[Diagnostic], severity: Severity) {

@@ -5,12 +5,13 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::console::Terminal;
-use super::{program, terminal};
+use super::{labs, program, terminal};
 use crate::asm::Options;
 use crate::grading::result::Levels;
-use crate::machine::{Limits, Stop};
+use crate::grading::{Plain, PlainError};
 use crate::report::page::Tone;
-use crate::report::text;
+use crate::report::profile;
+use crate::report::text::{self, Severity};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,52 +20,68 @@ pub struct Args {
     /// Print the accesses and cycles of each level
     #[arg(long)]
     stats: bool,
+    /// Print the costliest lines and functions too
+    #[arg(long)]
+    profile: bool,
+    /// Watch the whole run for broken conventions and values that were never set
+    #[arg(long)]
+    notes: bool,
+    /// Call this function, in place of the whole program, and print its result
+    #[arg(long, value_name = "FUNCTION")]
+    call: Option<String>,
+    /// Its arguments, such as '[5, [1, 2], "text"]'
+    #[arg(
+        long,
+        value_name = "LIST",
+        requires = "call",
+        allow_hyphen_values = true
+    )]
+    args: Option<String>,
     /// Stop after this many instructions
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
     /// The program's own arguments
-    #[arg(last = true, value_name = "ARG")]
+    #[arg(last = true, value_name = "ARG", conflicts_with = "call")]
     argv: Vec<String>,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let Some(program) = args.program.assemble(Options::default())? else {
+    let Some(assembled) = args.program.assemble(Options::default())? else {
         return Ok(ExitCode::FAILURE);
     };
-    let limits = Limits {
-        instructions: args.limit.unwrap_or(u64::MAX),
-        ..Limits::default()
-    };
-    let mut process = program.start(limits, &args.argv);
+    let program = assembled.load(args.limit.unwrap_or(u64::MAX));
+    let levels = Levels::from(program.process.state().hierarchy());
+    let call = args
+        .call
+        .as_deref()
+        .map(|label| (label, args.args.as_deref().unwrap_or_default()));
     let console = Terminal::open();
-    process.state_mut().output.console = Some(console.clone());
-    let stop = process.machine.run();
-    let mid_line = console.close()?;
     let mut page = terminal::error_page();
-    let status = match stop {
-        Stop::Exit(status) => status,
-        Stop::Returned => program.isa.status_on_return(process.state()),
-        other => {
-            let line = program
-                .image
-                .line_at(process.state().pc)
-                .map(|line| line.loc.line);
-            page.prose(0, Tone::Bad, &format!("line {line:?}: {other:x?}"));
-            1
+    let mut plain = match Plain::run(program, call, &args.argv, console.clone()) {
+        Ok(plain) => plain,
+        Err(PlainError::Args(error)) => return Err(labs::told(error)),
+        Err(PlainError::Label(missing)) => {
+            text::findings(&mut page, Severity::Problem, [&*missing]);
+            terminal::eprint(&page.finish());
+            return Ok(ExitCode::FAILURE);
         }
     };
-    if args.stats {
-        let levels = Levels::from(process.state().hierarchy());
-        text::account(
-            &mut page,
-            &process.state().cost(),
-            &levels,
-            program.isa.name(),
-        );
+    let mid_line = console.close()?;
+    let ended = plain.ended(args.notes);
+    text::facts(&mut page, &ended.outcome);
+    text::findings(&mut page, Severity::Problem, &ended.problems);
+    text::findings(&mut page, Severity::Note, &ended.notes);
+    if args.profile {
+        profile::render(&mut page, &plain.profile(), &ended.cost);
+    }
+    if args.stats || args.profile {
+        page.heading(Tone::Strong.of("Cost"));
+        text::account(&mut page, &ended.cost, &levels, args.program.isa.name());
     }
     let report = page.finish();
     if !report.is_empty() {
         terminal::eprint(&[if mid_line { "\n" } else { "" }, &report].concat());
     }
-    Ok(ExitCode::from(status as u8))
+    let status = ended.status.filter(|_| ended.problems.is_empty());
+    Ok(status.map_or(ExitCode::FAILURE, |status| ExitCode::from(status as u8)))
 }

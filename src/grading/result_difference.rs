@@ -66,6 +66,10 @@ impl Cells {
     const WHOLE: usize = 10;
     const MOST_WRONG: usize = 8;
 
+    pub fn has_before(&self) -> bool {
+        self.shown.iter().any(|cell| cell.before.is_some())
+    }
+
     /// Keeps both ends, the first wrong cells and their neighbours. Only those are described.
     pub fn fold(
         length: usize,

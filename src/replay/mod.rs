@@ -1,1 +1,180 @@
-//! The machine's state and frames at any step of a test.
+//! The machine's state and frames at any step of a run. The stepper and the page both draw a
+//! [`View`], and have no logic of their own about frames or costs.
+//!
+//! Runs are deterministic, so going back is going forwards from a checkpoint.
+
+mod checkpoints;
+mod memory;
+mod questions;
+mod registers;
+mod stack;
+mod survey;
+mod tracker;
+mod travel;
+mod view;
+
+use std::sync::Arc;
+
+pub use travel::{Direction, Stride};
+pub use view::{Item, Mark, Room, View};
+
+use self::checkpoints::{Checkpoint, Checkpoints};
+use self::survey::Survey;
+use self::tracker::{Statements, Tracker};
+use crate::asm::Sources;
+use crate::diagnose::Scene;
+use crate::grading::{Place, Program};
+use crate::isa::Process;
+use crate::machine::{Cost, State, Stop};
+
+/// One call of a test, or a whole program.
+struct Leg {
+    start: State,
+    /// The step at which it is over.
+    last: u64,
+    stop: Stop,
+}
+
+/// A run that can be at any of its steps. A step is an instruction, or the setting up of a call.
+pub struct Replay {
+    process: Process,
+    sources: Sources,
+    legs: Vec<Leg>,
+    survey: Survey,
+    total: Cost,
+    has_output: bool,
+    tracker: Tracker,
+    checkpoints: Checkpoints,
+}
+
+impl Replay {
+    /// `starts` holds the machine as it stands before each call, and must not be empty. `places`
+    /// is the memory that the test cares about.
+    pub fn new(program: Program, starts: Vec<State>, places: Vec<Place>) -> Self {
+        let Program {
+            mut process,
+            sources,
+        } = program;
+        let mut survey = Survey::new(&process, places);
+        let mut legs = Vec::new();
+        for (index, start) in (0..).zip(starts) {
+            process.state_mut().clone_from(&start);
+            survey.watch(&mut process);
+            process.state_mut().clone_from(&start);
+            let stop = process.machine.run();
+            let last = process.state().instructions() + index;
+            legs.push(Leg { start, last, stop });
+        }
+        let statements = Arc::new(Statements::of(&process.image));
+        let mut replay = Self {
+            survey,
+            total: process.state().cost(),
+            has_output: !process.state().output.stdout.is_empty(),
+            tracker: Tracker::new(process.abi(), statements),
+            checkpoints: Checkpoints::new(legs.last().map_or(0, |leg| leg.last)),
+            process,
+            sources,
+            legs,
+        };
+        replay.begin(0);
+        replay
+    }
+
+    pub fn step(&self) -> u64 {
+        self.tracker.step(self.state())
+    }
+
+    pub fn last_step(&self) -> u64 {
+        self.legs.last().map_or(0, |leg| leg.last)
+    }
+
+    pub fn state(&self) -> &State {
+        self.process.state()
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// The cost of the whole run.
+    pub fn total(&self) -> Cost {
+        self.total
+    }
+
+    /// Whether the run prints anything, at any step.
+    pub fn has_output(&self) -> bool {
+        self.has_output
+    }
+
+    /// Goes to a step, or to the last if there are not so many.
+    pub fn seek(&mut self, step: u64) {
+        /// How far before a distant step a checkpoint is left, for the steps back that follow.
+        const NEAR: u64 = 20_000;
+        let step = step.min(self.last_step());
+        let now = Some(self.step()).filter(|&now| now <= step);
+        match self.checkpoints.latest_up_to(step) {
+            Some(saved) if Some(saved.step()) > now => {
+                self.process.state_mut().clone_from(&saved.state);
+                self.tracker.clone_from(&saved.tracker);
+            }
+            None if now.is_none() => self.begin(0),
+            _ => {}
+        }
+        if step - self.step() > 2 * NEAR {
+            self.advance(step - NEAR);
+            self.checkpoints.keep_near(self.checkpoint());
+        }
+        self.advance(step);
+    }
+
+    fn leg(&self) -> &Leg {
+        &self.legs[self.tracker.leg]
+    }
+
+    fn scene(&self) -> Scene<'_> {
+        Scene {
+            sources: &self.sources,
+            image: &self.process.image,
+            abi: self.process.abi(),
+            values: &[],
+        }
+    }
+
+    fn begin(&mut self, leg: usize) {
+        self.process.state_mut().clone_from(&self.legs[leg].start);
+        self.tracker.begin(leg, self.process.state());
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            state: self.state().clone(),
+            tracker: self.tracker.clone(),
+        }
+    }
+
+    /// Runs on to a later step, and leaves checkpoints on the way.
+    fn advance(&mut self, step: u64) {
+        while self.step() < step {
+            let (now, leg) = (self.step(), self.tracker.leg);
+            let due = self.checkpoints.next_due(now);
+            if now == self.leg().last {
+                self.begin(leg + 1);
+            } else {
+                let until = step.min(due).min(self.leg().last) - leg as u64;
+                self.process.machine.observe(until, &mut self.tracker);
+                assert!(
+                    self.step() > now,
+                    "a replay ended before the run that it repeats"
+                );
+            }
+            if self.step() == due && self.checkpoints.lacks(due) {
+                self.checkpoints.keep(self.checkpoint());
+            }
+        }
+    }
+}
+
+pub fn counted(number: u64, noun: &str) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} {noun}{ending}", crate::diagnose::grouped(number))
+}

@@ -4,6 +4,8 @@ use crate::grading::result::{Cost, Graded, Levels};
 
 /// One row of the account.
 pub struct Entry {
+    /// Its name in the JSON.
+    pub key: &'static str,
     pub name: &'static str,
     pub count: u64,
     pub each: u64,
@@ -18,16 +20,26 @@ impl Entry {
 /// The instructions, then each level that the machine has.
 pub fn entries(cost: &Cost, levels: &Levels) -> Vec<Entry> {
     let rows = [
-        ("instructions", cost.instructions, Some(1)),
-        ("registers", cost.registers, Some(levels.registers)),
-        ("L1 cache", cost.l1, levels.l1),
-        ("L2 cache", cost.l2, levels.l2),
-        ("L3 cache", cost.l3, levels.l3),
-        ("RAM", cost.ram, Some(levels.ram)),
+        ("instructions", "instructions", cost.instructions, Some(1)),
+        (
+            "registers",
+            "registers",
+            cost.registers,
+            Some(levels.registers),
+        ),
+        ("l1", "L1 cache", cost.l1, levels.l1),
+        ("l2", "L2 cache", cost.l2, levels.l2),
+        ("l3", "L3 cache", cost.l3, levels.l3),
+        ("ram", "RAM", cost.ram, Some(levels.ram)),
     ];
-    let entry = |(name, count, each): (_, _, Option<u64>)| {
+    let entry = |(key, name, count, each): (_, _, _, Option<u64>)| {
         let each = each?;
-        Some(Entry { name, count, each })
+        Some(Entry {
+            key,
+            name,
+            count,
+            each,
+        })
     };
     rows.into_iter().filter_map(entry).collect()
 }

@@ -18,6 +18,22 @@ pub enum CellRow<'a> {
     Fold(String),
 }
 
+pub fn ram_title(name: &str, cells: &Cells) -> String {
+    let all = counted(cells.length as u64, "value");
+    match cells.length {
+        1 => name.to_owned(),
+        _ => format!(
+            "{name}: {} of {all} wrong",
+            super::grouped(cells.wrong as u64)
+        ),
+    }
+}
+
+pub fn stack_title(expected_depth: usize, actual_depth: usize) -> String {
+    let expected = counted(expected_depth as u64, "value");
+    format!("the stack, newest on top: {expected} expected, {actual_depth} found")
+}
+
 pub fn cell_rows(cells: &Cells) -> Vec<CellRow<'_>> {
     let mut rows = Vec::new();
     let shown_wrong = cells.shown.iter().filter(|cell| cell.wrong);

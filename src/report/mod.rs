@@ -1,12 +1,15 @@
 //! Renders a result, one file or folder a format.
 
 mod account;
+pub mod check;
 mod diff;
 pub mod file;
+pub mod html;
 pub mod listing;
 mod outline;
 pub mod page;
 pub mod platform;
+pub mod profile;
 pub mod spec;
 pub mod text;
 
@@ -15,7 +18,9 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
+pub use crate::diagnose::grouped;
 use crate::grading::result::Graded;
+pub use crate::replay::counted;
 
 /// The result as JSON, with a final line break.
 pub fn json(graded: &Graded) -> String {
@@ -56,18 +61,17 @@ pub fn untabbed(line: &str) -> String {
     out
 }
 
-/// `1234567` as `1,234,567`.
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
-}
-
-/// `1 test`, `2 tests`.
-pub fn counted(number: u64, noun: &str) -> String {
-    let ending = if number == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", grouped(number))
+/// The start of `text`, to about so many lines of a page.
+fn clipped(text: &str, lines: usize) -> String {
+    let by_length = text.floor_char_boundary(lines * (page::WIDTH - 16));
+    let by_lines = text.match_indices('\n').nth(lines - 1).map(|(at, _)| at);
+    let end = by_length.min(by_lines.unwrap_or(text.len()));
+    let ellipsis = if text[end..].trim().is_empty() {
+        ""
+    } else {
+        " …"
+    };
+    format!("{}{ellipsis}", &text[..end])
 }
 
 /// A command as a POSIX shell would need it typed.

@@ -1,7 +1,8 @@
 //! Chooses what a report tells in full, what briefly, and what only once.
 
+use super::{counted, shell_words};
 use crate::diagnose::{Finding, Kind};
-use crate::grading::result::{Difference, Graded, TestResult};
+use crate::grading::result::{Difference, Graded, Shrunk, TestResult};
 
 /// Different mistakes told in full. Later ones often vanish with the first.
 const MOST_FAILURES: usize = 3;
@@ -18,6 +19,8 @@ pub struct Outline<'a> {
     pub failures: Vec<Failure<'a>>,
     /// Failed tests beyond those, each with its first problem.
     pub untold: Vec<(&'a TestResult, &'a Finding)>,
+    /// Tests that tell what a run gave, with nothing wrong: a student's own case.
+    pub tried: Vec<&'a TestResult>,
     pub notes: Vec<&'a Finding>,
 }
 
@@ -55,9 +58,12 @@ impl<'a> Outline<'a> {
                 notes.push(note);
             }
         }
+        let tried =
+            |test: &&TestResult| own_problems(graded, test).is_empty() && !test.outcome.is_empty();
         Self {
             failures,
             untold,
+            tried: graded.tests.iter().filter(tried).collect(),
             notes,
         }
     }
@@ -69,6 +75,55 @@ pub fn test_to_debug(graded: &Graded) -> Option<&TestResult> {
         !test.hidden && test.cost.is_some() && !own_problems(graded, test).is_empty()
     };
     graded.tests.iter().find(ran_and_failed)
+}
+
+/// The words after `grade` that open the stepper on a test, with its smallest failing input.
+pub fn debug_command(invocation: &[String], test: &TestResult) -> String {
+    let choice = match &test.shrunk {
+        Some(shrunk) => shrunk.options.clone(),
+        None if is_own_case(invocation) => Vec::new(),
+        None => vec!["--test".to_owned(), test.name.clone()],
+    };
+    format!("debug {}", shell_words(invocation.iter().chain(&choice)))
+}
+
+/// The words after `grade` that try a shrunk input again.
+pub fn repeat_command(invocation: &[String], shrunk: &Shrunk) -> String {
+    shell_words(invocation.iter().chain(&shrunk.options))
+}
+
+pub fn is_own_case(invocation: &[String]) -> bool {
+    invocation.iter().any(|word| word == "--call")
+}
+
+/// The heading over the problems of the whole submission, if it has any.
+pub fn whole_submission(graded: &Graded) -> Option<String> {
+    Some(match graded.problems.first()?.kind {
+        Kind::Assembly => {
+            let errors = counted(graded.problems.len() as u64, "error");
+            format!("Your program does not assemble: {errors}")
+        }
+        _ => "A broken rule fails every test".to_owned(),
+    })
+}
+
+/// What to say ahead of a failed test's inputs.
+pub fn preface(graded: &Graded, test: &TestResult) -> Option<String> {
+    match test.repeat {
+        _ if test.passed => None,
+        Some(repeat) => Some(format!(
+            "Random input {} of {}, with seed {}:",
+            repeat.number, repeat.of, graded.seed
+        )),
+        None => (test.hidden && test.cost.is_none())
+            .then(|| "This test is hidden, so its input and values are not shown.".to_owned()),
+    }
+}
+
+/// A finding's message, after its line's number.
+pub fn located(found: &Finding) -> String {
+    let line = found.at.as_ref().map(|at| format!("line {}: ", at.line));
+    line.unwrap_or_default() + &found.message
 }
 
 /// A test's problems, without those of the whole submission.

@@ -2,9 +2,8 @@
 
 use super::{clipped, facts};
 use crate::grading::result::{Cell, Cells, Difference, Fact};
-use crate::report::diff::{CellRow, Side, TextRow, cell_rows, text_rows};
+use crate::report::diff::{CellRow, Side, TextRow, cell_rows, ram_title, stack_title, text_rows};
 use crate::report::page::{Page, Span, Tone};
-use crate::report::{counted, grouped};
 
 /// The widest that a value in a table may be.
 const VALUE_WIDTH: usize = 24;
@@ -46,16 +45,8 @@ fn value(page: &mut Page, name: &str, expected: &str, actual: &str) {
 }
 
 fn ram(page: &mut Page, name: &str, cells: &Cells) {
-    let count = match cells.length {
-        1 => String::new(),
-        length => format!(
-            ": {} of {} wrong",
-            grouped(cells.wrong as u64),
-            counted(length as u64, "value")
-        ),
-    };
-    page.prose(2, Tone::Strong, &format!("{name}{count}"));
-    let has_before = cells.shown.iter().any(|cell| cell.before.is_some());
+    page.prose(2, Tone::Strong, &ram_title(name, cells));
+    let has_before = cells.has_before();
     let widest = if has_before { 17 } else { VALUE_WIDTH };
     let shown =
         |tone: Tone, text: &Option<String>| tone.of(text.as_deref().unwrap_or("")).within(widest);
@@ -103,9 +94,7 @@ fn stack(page: &mut Page, depths: [usize; 2], pointer: &str, cells: &Cells) {
         None => Tone::Plain.of(""),
     };
     let blank = || Tone::Plain.of("");
-    let [expected, actual] = depths.map(|depth| counted(depth as u64, "value"));
-    let title = format!("the stack, newest on top: {expected} expected, {actual} found");
-    page.prose(2, Tone::Strong, &title);
+    page.prose(2, Tone::Strong, &stack_title(depths[0], depths[1]));
     let heads = ["", "", "  expected", "  yours"];
     let mut rows = vec![Vec::from(heads.map(|head| Tone::Dim.of(head)))];
     rows.extend(cell_rows(cells).into_iter().rev().map(|row| match row {

@@ -4,13 +4,14 @@ mod cost;
 mod difference;
 mod finding;
 
-pub use cost::account;
+pub use cost::{account, summary};
+pub(super) use finding::marked_parts;
 pub use finding::{Severity, finding, findings};
 
 use super::outline::{self, Failure, Outline};
 use super::page::{Page, Tone, WIDTH};
-use super::{account as ledger, counted, shell_words};
-use crate::diagnose::{Finding, Kind};
+use super::{account as ledger, clipped, counted};
+use crate::diagnose::Finding;
 use crate::grading::result::{Fact, Graded, TestResult, format_points};
 
 /// Failures listed in a line each, under one heading.
@@ -40,48 +41,58 @@ pub fn plain_test(graded: &Graded, test: &TestResult) -> String {
 /// The whole report. `invocation` is what follows `grade` in the commands that it suggests.
 pub fn render(graded: &Graded, invocation: &[String], colour: bool) -> String {
     let mut page = Page::new(colour);
-    let title = format!("{}: {}", graded.lab, graded.title);
-    page.prose(0, Tone::Strong, &title);
-    page.gap();
-    verdicts(&mut page, graded);
-    whole_submission(&mut page, graded);
-    let outline = Outline::of(graded);
-    for failure in &outline.failures {
-        failure_in_full(&mut page, graded, failure, invocation);
-    }
-    untold(&mut page, &outline.untold);
-    let tried = |test: &&TestResult| test.problems.is_empty() && !test.outcome.is_empty();
-    for test in graded.tests.iter().filter(tried) {
-        page.heading(Tone::Strong.of(&test.name));
-        test_in_full(&mut page, graded, test, &[], invocation);
-    }
-    if !outline.notes.is_empty() {
-        page.heading(Tone::Caution.of("Notes, which cost no points"));
-        findings(&mut page, Severity::Note, outline.notes);
-    }
-    if let Some(test) = outline::test_to_debug(graded) {
+    let title = Tone::Strong
+        .of(format!("{}: {}", graded.lab, graded.title))
+        .within(WIDTH);
+    let files = Tone::Dim.of(format!("  {}", graded.files.join(", ")));
+    let files = Some(files).filter(|files| title.width() + files.width() <= WIDTH);
+    page.line([title].into_iter().chain(files));
+    // A student's own case has nothing to be judged against.
+    let is_scored = !outline::is_own_case(invocation);
+    if is_scored {
         page.gap();
-        page.line([Tone::Plain.of("Step through it, forwards and backwards:")]);
-        command(&mut page, &debug_command(invocation, test));
+        verdicts(&mut page, graded);
     }
+    body(&mut page, graded, invocation);
     if let Some((title, cost)) = ledger::total(graded) {
         page.heading(Tone::Strong.of(title));
         account(&mut page, &cost, &graded.levels, &graded.isa);
     }
-    score(&mut page, graded);
+    if is_scored {
+        score(&mut page, graded);
+    }
     page.finish()
+}
+
+/// The failures and the notes.
+pub(super) fn body(page: &mut Page, graded: &Graded, invocation: &[String]) {
+    if let Some(title) = outline::whole_submission(graded) {
+        page.heading(Tone::Bad.of(title));
+        findings(page, Severity::Problem, &graded.problems);
+    }
+    let outline = Outline::of(graded);
+    for failure in &outline.failures {
+        failure_in_full(page, graded, failure, invocation);
+    }
+    untold(page, &outline.untold);
+    for test in outline.tried {
+        page.heading(Tone::Strong.of(&test.name));
+        test_in_full(page, graded, test, &[], invocation);
+    }
+    if !outline.notes.is_empty() {
+        page.heading(Tone::Caution.of("Notes, which cost no points"));
+        findings(page, Severity::Note, outline.notes);
+    }
+    if let Some(test) = outline::test_to_debug(graded) {
+        page.gap();
+        page.line([Tone::Plain.of("Step through it, forwards and backwards:")]);
+        command(page, &outline::debug_command(invocation, test));
+    }
 }
 
 /// A command to copy. It is never wrapped, since a line break would end it.
 pub fn command(page: &mut Page, words: &str) {
     page.line([Tone::Command.of(format!("    grade {words}"))]);
-}
-
-pub(super) fn debug_command(invocation: &[String], test: &TestResult) -> String {
-    let own_case = invocation.iter().any(|word| word == "--call");
-    let choice = ["--test".to_owned(), test.name.clone()];
-    let words = invocation.iter().chain(choice.iter().filter(|_| !own_case));
-    format!("debug {}", shell_words(words))
 }
 
 fn verdicts(page: &mut Page, graded: &Graded) {
@@ -108,21 +119,6 @@ fn verdicts(page: &mut Page, graded: &Graded) {
     page.table("<<><", &tests().map(row).collect::<Vec<_>>());
 }
 
-fn whole_submission(page: &mut Page, graded: &Graded) {
-    let Some(first) = graded.problems.first() else {
-        return;
-    };
-    let title = match first.kind {
-        Kind::Assembly => {
-            let errors = counted(graded.problems.len() as u64, "error");
-            format!("Your program does not assemble: {errors}")
-        }
-        _ => "A broken rule fails every test".to_owned(),
-    };
-    page.heading(Tone::Bad.of(title));
-    findings(page, Severity::Problem, &graded.problems);
-}
-
 fn failure_in_full(page: &mut Page, graded: &Graded, failure: &Failure, invocation: &[String]) {
     let test = failure.test;
     page.heading(Tone::Bad.of(format!("✗ {}", test.name)));
@@ -140,10 +136,8 @@ fn untold(page: &mut Page, failures: &[(&TestResult, &Finding)]) {
         return;
     }
     page.heading(Tone::Bad.of("Other failures: see one in full with --test NAME"));
-    let brief = |(test, found): &(&TestResult, &Finding)| {
-        let line = found.at.as_ref().map(|at| format!("line {}: ", at.line));
-        (test.name.clone(), line.unwrap_or_default() + &found.message)
-    };
+    let brief =
+        |(test, found): &(&TestResult, &Finding)| (test.name.clone(), outline::located(found));
     briefly(page, failures.iter().map(brief));
 }
 
@@ -165,17 +159,8 @@ fn test_in_full(
     problems: &[&Finding],
     invocation: &[String],
 ) {
-    if test.hidden && test.cost.is_none() && !problems.is_empty() {
-        page.prose(
-            2,
-            Tone::Dim,
-            "This test is hidden, so its input and values are not shown.",
-        );
-    }
-    if let Some(repeat) = test.repeat.filter(|_| !problems.is_empty()) {
-        let (number, of, seed) = (repeat.number, repeat.of, graded.seed);
-        let which = format!("Random input {number} of {of}, with seed {seed}:");
-        page.prose(2, Tone::Dim, &which);
+    if let Some(preface) = outline::preface(graded, test) {
+        page.prose(2, Tone::Dim, &preface);
     }
     facts(page, &test.inputs);
     difference::all(page, &test.differences);
@@ -194,7 +179,7 @@ fn test_in_full(
         difference::all(page, &shrunk.differences);
         page.gap();
         page.prose(2, Tone::Plain, "Repeat it with:");
-        command(page, &shell_words(invocation.iter().chain(&shrunk.options)));
+        command(page, &outline::repeat_command(invocation, shrunk));
     }
 }
 
@@ -207,19 +192,6 @@ pub fn facts(page: &mut Page, facts: &[Fact]) {
         let value = clipped(&fact.value, FACT_LINES);
         page.paragraph(name(fact).padded(indent), indent, Tone::Plain, &value);
     }
-}
-
-/// The start of `text`, to about so many lines of the page.
-fn clipped(text: &str, lines: usize) -> String {
-    let by_length = text.floor_char_boundary(lines * (WIDTH - 16));
-    let by_lines = text.match_indices('\n').nth(lines - 1).map(|(at, _)| at);
-    let end = by_length.min(by_lines.unwrap_or(text.len()));
-    let ellipsis = if text[end..].trim().is_empty() {
-        ""
-    } else {
-        " …"
-    };
-    format!("{}{ellipsis}", &text[..end])
 }
 
 fn score(page: &mut Page, graded: &Graded) {

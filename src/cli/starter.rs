@@ -1,0 +1,46 @@
+//! A student's first contact with a lab: the starter and the task.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::files::Files;
+use crate::lab::Lab;
+use crate::report::file;
+use crate::report::page::{Page, Tone};
+
+/// The lab's files in the current folder. Any that is missing is written, and `page` says so.
+pub fn find_or_write(page: &mut Page, lab: &Lab) -> Result<Files> {
+    let here = Path::new("");
+    let found = Files::in_folder(lab, here)?;
+    if found.names.len() == lab.starters.len() {
+        return Ok(found);
+    }
+    if found.names.is_empty() {
+        task(page, lab);
+    }
+    for starter in &lab.starters {
+        let path = PathBuf::from(&starter.name);
+        if !found.names.contains(&path) {
+            fs::create_dir_all(path.parent().unwrap_or(here))
+                .and_then(|()| file::write_new(&path, &starter.bytes))
+                .with_context(|| format!("cannot write the starter {}", starter.name))?;
+            page.line([
+                Tone::Plain.of("Wrote "),
+                Tone::Strong.of(&starter.name),
+                Tone::Plain.of(". Edit it, and run this command again."),
+            ]);
+        }
+    }
+    page.gap();
+    Files::in_folder(lab, here)
+}
+
+pub fn task(page: &mut Page, lab: &Lab) {
+    if !lab.spec.task.trim().is_empty() {
+        page.heading(Tone::Strong.of("Your task"));
+        page.prose(2, Tone::Plain, &lab.spec.task);
+        page.gap();
+    }
+}

@@ -1,0 +1,154 @@
+//! `--watch`: grades again at each save.
+
+use std::collections::BTreeSet;
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+
+use super::files::Files;
+use super::{grade, hint, labs, list, starter, terminal};
+use crate::grading::Grader;
+use crate::report::page::Tone;
+
+/// An editor saves in several moves. They are over after this much quiet.
+const SETTLE: Duration = Duration::from_millis(60);
+/// Some folders, such as shared ones, send no events, so the files are looked at anyway.
+const LOOK_EVERY: Duration = Duration::from_secs(1);
+const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
+
+enum Event {
+    Touched,
+    Typed(String),
+}
+
+/// One lab being watched.
+struct Watched {
+    args: grade::Args,
+    grader: Grader,
+    files: Files,
+    /// The lab to offer, once this one is passed.
+    next: Option<String>,
+    _watcher: RecommendedWatcher,
+}
+
+pub fn run(args: grade::Args, grader: Grader, files: Files, opening: &str) -> Result<ExitCode> {
+    let (sender, events) = mpsc::channel();
+    let typed = sender.clone();
+    std::thread::spawn(move || {
+        let mut lines = io::stdin().lines().map_while(Result::ok);
+        lines.try_for_each(|line| typed.send(Event::Typed(line)))
+    });
+    let mut watched = Watched::new(args, grader, files, &sender)?;
+    let mut passed = watched.grade(opening)?;
+    while !terminal::reader_has_left() {
+        let typed = wait(&events).map(|line| line.trim().to_lowercase());
+        let mut page = terminal::page();
+        match (typed.as_deref(), &watched.next) {
+            (None, _) if !watched.files.reads.any_changed() => {}
+            (None | Some(""), _) => passed = watched.grade("")?,
+            (Some("q"), _) => break,
+            (Some("n"), Some(next)) => {
+                let grader = labs::grader(next, None)?;
+                let files = starter::find_or_write(&mut page, &grader.lab)?;
+                watched = Watched::new(grade::Args::of_lab(next), grader, files, &sender)?;
+                passed = watched.grade(&page.finish())?;
+            }
+            (Some(key), _) => {
+                match key {
+                    "h" => hint::next(&mut page, &watched.grader.lab),
+                    "t" => starter::task(&mut page, &watched.grader.lab),
+                    _ => {}
+                }
+                terminal::print(&page.finish())?;
+                watched.offer()?;
+            }
+        }
+    }
+    Ok(ExitCode::from(u8::from(!passed)))
+}
+
+/// Waits for a typed line, or until the files may have changed.
+fn wait(events: &Receiver<Event>) -> Option<String> {
+    // A folder that never falls quiet must not put grading off for ever.
+    let pauses = [LOOK_EVERY].into_iter().chain([SETTLE; 20]);
+    for pause in pauses {
+        if let Event::Typed(line) = events.recv_timeout(pause).ok()? {
+            return Some(line);
+        }
+    }
+    None
+}
+
+impl Watched {
+    fn new(
+        args: grade::Args,
+        grader: Grader,
+        files: Files,
+        sender: &Sender<Event>,
+    ) -> Result<Self> {
+        let sender = sender.clone();
+        let notice = move |event: notify::Result<notify::Event>| {
+            if event.is_ok_and(|event| !event.kind.is_access()) {
+                sender.send(Event::Touched).ok();
+            }
+        };
+        let mut watcher = notify::recommended_watcher(notice).context("cannot watch files")?;
+        // Folders are watched, since many editors save by putting a new file in the old one's place.
+        let folders: BTreeSet<_> = files.paths().map(|path| path.with_file_name(".")).collect();
+        for folder in folders {
+            let watching = watcher.watch(&folder, RecursiveMode::NonRecursive);
+            watching.with_context(|| format!("cannot watch {}", folder.display()))?;
+        }
+        Ok(Self {
+            args,
+            grader,
+            files,
+            next: None,
+            _watcher: watcher,
+        })
+    }
+
+    /// Shows a fresh report after `opening`, and says whether it passed.
+    fn grade(&mut self, opening: &str) -> Result<bool> {
+        self.files.reads.forget();
+        let submission = self.files.read(Some(&self.grader.lab));
+        let graded = submission.and_then(|submission| self.args.grade(&self.grader, &submission));
+        let passed = graded.as_ref().is_ok_and(|graded| graded.passed());
+        let report = match graded {
+            Ok(graded) => self.args.text(graded),
+            Err(error) => terminal::describe(&error),
+        };
+        let finished = passed && self.args.choice.is_all();
+        self.next = finished
+            .then(|| list::next_after(&self.grader.lab.name))
+            .flatten();
+        let between = if io::stdout().is_terminal() {
+            CLEAR_SCREEN
+        } else {
+            "\n"
+        };
+        terminal::print(&[between, opening, &report].concat())?;
+        self.offer()?;
+        Ok(passed)
+    }
+
+    fn offer(&self) -> Result<()> {
+        let keys = match &self.next {
+            Some(next) => format!("n for the next lab ({next})"),
+            None if self.grader.lab.spec.hints.is_empty() => "t for the task".to_owned(),
+            None => "h for a hint, t for the task".to_owned(),
+        };
+        let mut page = terminal::page();
+        page.line([]);
+        page.prose(
+            0,
+            Tone::Command,
+            &format!("Watching for saves. Enter {keys} or q to quit."),
+        );
+        terminal::print(&page.finish())
+    }
+}

@@ -1,0 +1,72 @@
+//! Questions about the whole run, which `diagnose` answers by having it played again.
+
+use super::Replay;
+use crate::diagnose::{Finding, Inquiry, Profile, Runner, Scene, Stage, Target};
+use crate::machine::Stop;
+
+impl Replay {
+    /// The step at which the student's code last wrote a value, before the present step.
+    pub fn last_write(&mut self, target: &Target) -> Option<u64> {
+        let (leg, instructions) = (self.tracker.leg, self.state().instructions());
+        let moment = self.inquire(leg, instructions, |inquiry| inquiry.last_write(target))?;
+        Some(self.step_after(moment.step))
+    }
+
+    /// The cost of each line, over the whole run.
+    pub fn profile(&mut self) -> Profile {
+        self.inquire(self.legs.len() - 1, self.total.instructions, |inquiry| {
+            inquiry.profile()
+        })
+    }
+
+    /// The step at which a finding's line is about to run, or else the last.
+    pub fn step_of(&self, finding: &Finding) -> u64 {
+        let step = finding
+            .step
+            .map_or(u64::MAX, |instructions| self.step_after(instructions));
+        step.min(self.last_step())
+    }
+
+    /// The last step at which so many instructions have run.
+    fn step_after(&self, instructions: u64) -> u64 {
+        let later = self.legs.iter().skip(1);
+        instructions
+            + later
+                .filter(|leg| leg.start.instructions() <= instructions)
+                .count() as u64
+    }
+
+    /// Asks about the run as far as `instructions`, in the leg `last_leg`, and changes nothing.
+    fn inquire<T>(
+        &mut self,
+        last_leg: usize,
+        instructions: u64,
+        ask: impl FnOnce(&mut Inquiry) -> T,
+    ) -> T {
+        let (present, image, abi) = (
+            self.state().clone(),
+            self.process.image.clone(),
+            self.process.abi(),
+        );
+        let machine = &mut self.process.machine;
+        let mut play = |runner: &mut dyn Runner| {
+            for leg in &self.legs[..=last_leg] {
+                (*machine.state).clone_from(&leg.start);
+                runner.run(machine, &Stage::default());
+            }
+        };
+        let answer = ask(&mut Inquiry {
+            scene: Scene {
+                sources: &self.sources,
+                image: &image,
+                abi,
+                values: &[],
+            },
+            stop: &Stop::Paused,
+            instructions,
+            play: &mut play,
+        });
+        *self.process.state_mut() = present;
+        answer
+    }
+}

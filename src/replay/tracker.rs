@@ -1,0 +1,227 @@
+//! What a view needs beyond the machine's state: the frames, and what the last line did.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::stack::Words;
+use crate::asm::{Image, LineKind, Loc, Role};
+use crate::diagnose::Calls;
+use crate::isa::Abi;
+use crate::machine::{Effect, Instruction, Level, Observer, Op, Reach, Slot, State, Value};
+
+/// Accesses that are remembered, beyond which the older half is dropped.
+const REMEMBERED: usize = 64;
+/// How many words beyond the stack pointer still count as the stack's.
+const BEYOND: i64 = 32;
+
+/// The student's statements, by the address at which each starts. A replay rests only there, so it
+/// passes through a pseudo-instruction's parts, and never shows the lab's own code.
+pub struct Statements(FxHashMap<u64, Loc>);
+
+impl Statements {
+    pub fn of(image: &Image) -> Self {
+        let lines = image.lines().iter().filter(|line| line.size > 0);
+        let own = lines
+            .filter(|line| line.kind == LineKind::Instruction && line.role == Role::Submission);
+        Self(own.map(|line| (line.address, line.loc)).collect())
+    }
+
+    pub fn at(&self, pc: u64) -> Option<Loc> {
+        self.0.get(&pc).copied()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = Loc> {
+        self.0.values().copied()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub reach: Reach,
+    /// `None` for a system or library call, which touches no cache.
+    pub level: Option<Level>,
+    /// The step at which its statement began.
+    pub statement: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stored {
+    pub from: Slot,
+    /// The stack's depth on entry to the function that stored it.
+    pub frame_depth: i64,
+}
+
+/// The student's statement that began last.
+#[derive(Clone, Copy)]
+pub struct Latest {
+    pub loc: Loc,
+    pub step: u64,
+    pub cycles_before: u64,
+    /// A bit for each register that has been written since.
+    written: u128,
+}
+
+impl Latest {
+    pub fn wrote(&self, slot: Slot) -> bool {
+        self.written & bit(slot) != 0
+    }
+}
+
+fn bit(slot: Slot) -> u128 {
+    1u128.unbounded_shl(slot.0.into())
+}
+
+#[derive(Clone)]
+pub struct Tracker {
+    abi: &'static Abi,
+    pub statements: Arc<Statements>,
+    pub leg: usize,
+    pub calls: Calls,
+    pub latest: Option<Latest>,
+    /// The newest last.
+    pub accesses: Vec<Access>,
+    /// For each word of the stack that was stored to, oldest first, how it was.
+    pub stored: Vec<Option<Stored>>,
+    depth: i64,
+    storing: Slot,
+    served: [u64; 4],
+}
+
+impl Tracker {
+    pub fn new(abi: &'static Abi, statements: Arc<Statements>) -> Self {
+        Self {
+            abi,
+            statements,
+            leg: 0,
+            calls: Calls::new(abi),
+            latest: None,
+            accesses: Vec::new(),
+            stored: Vec::new(),
+            depth: 0,
+            storing: Slot::ZERO,
+            served: [0; 4],
+        }
+    }
+
+    pub fn begin(&mut self, leg: usize, state: &State) {
+        let depth = Words::of(self.abi, state).depth(state.stack_pointer());
+        *self = Self {
+            leg,
+            stored: vec![
+                Some(Stored {
+                    from: Slot::ZERO,
+                    frame_depth: i64::MIN
+                });
+                depth.clamp(0, state.stack().limit as i64) as usize
+            ],
+            depth,
+            served: state.served(),
+            ..Self::new(self.abi, self.statements.clone())
+        };
+        self.calls.begin(state);
+    }
+
+    pub fn step(&self, state: &State) -> u64 {
+        state.instructions() + self.leg as u64
+    }
+
+    /// The accesses of the latest statement.
+    pub fn latest_accesses(&self) -> impl Iterator<Item = &Access> {
+        let step = self.latest.map(|latest| latest.step);
+        self.accesses
+            .iter()
+            .filter(move |access| Some(access.statement) == step)
+    }
+
+    pub fn weight(&self) -> usize {
+        size_of_val(self.calls.frames()) + size_of_val(&self.stored[..])
+    }
+
+    fn wrote(&mut self, slot: Slot) {
+        if let Some(latest) = &mut self.latest {
+            latest.written |= bit(slot);
+        }
+    }
+
+    fn reached(&mut self, state: &State, reach: Reach, level: Option<Level>) {
+        if self.accesses.len() == REMEMBERED {
+            self.accesses.drain(..REMEMBERED / 2);
+        }
+        let statement = self.latest.map_or(u64::MAX, |latest| latest.step);
+        self.accesses.push(Access {
+            reach,
+            level,
+            statement,
+        });
+        if !reach.write {
+            return;
+        }
+        let words = Words::of(self.abi, state);
+        let ends = [
+            reach.address,
+            reach.address.wrapping_add(reach.size.max(1) - 1),
+        ];
+        let [one, other] = ends.map(|address| words.index(address));
+        let frame = self.calls.frames().last();
+        let frame_depth = frame.map_or(i64::MIN, |frame| words.depth(frame.stack_pointer));
+        let most = self.depth.min(state.stack().limit as i64) + BEYOND;
+        for index in one.min(other).max(0)..=one.max(other).min(most) {
+            let index = index as usize;
+            self.stored.resize(self.stored.len().max(index + 1), None);
+            self.stored[index] = Some(Stored {
+                from: self.storing,
+                frame_depth,
+            });
+        }
+    }
+}
+
+impl Observer for Tracker {
+    fn before(&mut self, state: &State, instruction: &Instruction) {
+        if let Some(loc) = self.statements.at(instruction.pc) {
+            self.latest = Some(Latest {
+                loc,
+                step: self.step(state),
+                cycles_before: state.cost().cycles,
+                written: 0,
+            });
+        }
+    }
+
+    fn op(&mut self, state: &State, op: &Op) {
+        self.calls.op(state, op);
+        self.storing = match *op {
+            Op::Store {
+                from: Value::Slot(slot),
+                ..
+            } => slot,
+            _ => Slot::ZERO,
+        };
+        self.wrote(op.written().unwrap_or(Slot::ZERO));
+    }
+
+    fn accessed(&mut self, state: &State, reach: Reach) {
+        let before = std::mem::replace(&mut self.served, state.served());
+        let counted = |level: &Level| self.served[*level as usize] > before[*level as usize];
+        self.reached(state, reach, Level::ALL.into_iter().rfind(counted));
+    }
+
+    fn effect(&mut self, state: &State, effect: &Effect) {
+        match *effect {
+            Effect::Set(slot) | Effect::Destroyed(slot) => self.wrote(slot),
+            Effect::Reached(reach) => self.reached(state, reach, None),
+            _ => {}
+        }
+    }
+
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        let depth = Words::of(self.abi, state).depth(state.stack_pointer());
+        // What was popped is forgotten, and so is a leaf's use of the red zone.
+        if depth < std::mem::replace(&mut self.depth, depth) {
+            self.stored.truncate(depth.max(0) as usize);
+        }
+        self.calls.after(state, instruction)
+    }
+}

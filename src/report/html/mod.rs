@@ -1,0 +1,103 @@
+//! One offline page: the report, and a replay of the first failing test.
+
+mod film;
+mod source;
+
+use anyhow::Result;
+use askama::Template;
+
+use self::film::Film;
+use self::source::Listing;
+use super::account::{self, Entry};
+use super::diff::{self, CellRow, Side, TextRow};
+use super::outline::{self, Outline};
+use super::text::{self, marked_parts};
+use super::{clipped, counted, grouped, printable};
+use crate::grading::result::{Cost, Difference, Graded, format_points};
+use crate::grading::{Choice, Grader, Submission};
+use crate::replay::Replay;
+
+/// A page stays below this. What does not fit is halved until it does.
+const MOST_BYTES: usize = 1_000_000;
+const MOST_STEPS: u64 = 2048;
+const MOST_FINDINGS: usize = 25;
+
+#[derive(Template)]
+#[template(path = "report/page.html")]
+struct Page<'a> {
+    graded: &'a Graded,
+    outline: Outline<'a>,
+    invocation: &'a [String],
+    most_findings: usize,
+    player: Option<Player<'a>>,
+}
+
+struct Player<'a> {
+    test: &'a str,
+    cost: Cost,
+    listing: Listing,
+    film: Film,
+}
+
+/// The page that a student gets: it shows nothing of a hidden test. `graded` is the result of
+/// `choice`, and `invocation` is what follows `grade` in the commands that it suggests.
+pub fn page(
+    grader: &Grader,
+    submission: &Submission,
+    choice: &Choice,
+    graded: &Graded,
+    invocation: &[String],
+) -> Result<String> {
+    let graded = &graded.clone().for_student();
+    let ran = graded.tests.iter().any(|test| test.cost.is_some());
+    // If no visible test can run, the report says why, and stands alone.
+    let staged = ran
+        .then(|| grader.stage(submission, choice).ok()?.ok())
+        .flatten();
+    let mut recording = staged.map(|staged| {
+        let mut replay = Replay::new(staged.program, staged.starts, staged.places);
+        (replay.profile(), replay, staged.result)
+    });
+    let mut steps = MOST_STEPS;
+    loop {
+        let player = recording.as_mut().map(|(profile, replay, test)| {
+            let problem = outline::own_problems(graded, test).first().copied();
+            let views = film::shoot(replay, problem, steps);
+            let listing = Listing::of(replay.sources(), &views, profile, steps as usize);
+            Player {
+                test: &test.name,
+                cost: replay.total(),
+                film: Film::of(replay, &views, &listing, problem, steps),
+                listing,
+            }
+        });
+        let page = Page {
+            graded,
+            outline: Outline::of(graded),
+            invocation,
+            most_findings: MOST_FINDINGS.min(steps as usize / 16).max(1),
+            player,
+        };
+        // Escaping has made markup harmless; this does the same for whoever prints the file.
+        let page = printable(&page.render()?).into_owned();
+        if page.len() < MOST_BYTES || steps == 1 {
+            return Ok(page);
+        }
+        steps /= 2;
+    }
+}
+
+/// `part` out of `whole`, in per cent.
+fn share(part: u64, whole: u64) -> String {
+    format!("{:.1}", 100.0 * part as f64 / whole.max(1) as f64)
+}
+
+impl Page<'_> {
+    fn entries(&self, cost: &Cost) -> Vec<Entry> {
+        account::entries(cost, &self.graded.levels)
+    }
+
+    fn told<T>(&self, all: impl Iterator<Item = T>) -> Vec<T> {
+        all.take(self.most_findings).collect()
+    }
+}
