@@ -1,0 +1,149 @@
+//! Grades one student's files, whatever they hold.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use super::intake::entry::Entry;
+use super::intake::{self, Choice, Wanted, WantedFile, choose};
+use super::row::{Refusal, Status, listing};
+use crate::asm::limits::MAX_DIAGNOSTICS;
+use crate::asm::{Role, SourceFile};
+use crate::diagnose::{Finding, Kind};
+use crate::grading::result::{Graded, TestResult};
+use crate::grading::{Grader, Submission};
+
+pub struct Examiner<'a> {
+    pub grader: &'a Grader,
+    pub wanted: Wanted<'a>,
+}
+
+pub struct Examined {
+    pub graded: Graded,
+    pub files: Vec<SourceFile>,
+    pub remarks: Vec<String>,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(grader: &'a Grader) -> Self {
+        let lab = &grader.lab;
+        let files = lab.starters.iter().map(|file| WantedFile {
+            name: file.name.clone(),
+            starter: file.bytes.clone(),
+        });
+        let wanted = Wanted {
+            files: files.collect(),
+            support: lab.support.iter().map(|it| it.bytes.clone()).collect(),
+            is_program: Box::new(|saved| is_program(grader, saved)),
+        };
+        Self { grader, wanted }
+    }
+
+    /// The files that every student was given.
+    pub fn given(&self) -> Vec<SourceFile> {
+        let lab = &self.grader.lab;
+        let files = lab.starters.iter().chain(&lab.support);
+        let files = files.map(|file| SourceFile::new(&file.name, Role::Support, &file.bytes));
+        files.collect()
+    }
+
+    /// The files that [`Self::examine`] grades.
+    pub fn sources(&self, sent: &[Entry]) -> Result<Vec<SourceFile>, Refusal> {
+        Ok(units(&choose(sent, &self.wanted)?))
+    }
+
+    pub fn examine(&self, sent: &[Entry]) -> Result<Examined, Refusal> {
+        let choice = choose(sent, &self.wanted)?;
+        let submission = Submission {
+            files: units(&choice),
+            includes: Some(choice.includes),
+        };
+        Ok(Examined {
+            graded: self.grader.grade(&submission),
+            files: submission.files,
+            remarks: choice.remarks,
+        })
+    }
+}
+
+/// Grades the folder, archive or file that one student uploaded to a platform. A platform needs a
+/// result in any case: with nothing to grade, each test fails for a reason that is also returned.
+pub fn grade_upload(grader: &Grader, path: &Path) -> anyhow::Result<(Graded, Option<String>)> {
+    let examiner = Examiner::new(grader);
+    let refusal = match examiner.examine(&intake::list(path, |_| false)?) {
+        Ok(examined) => return Ok((examined.graded, None)),
+        Err(refusal) => refusal,
+    };
+    let names = listing(examiner.wanted.files.iter().map(|file| &file.name));
+    let reason = format!("Nothing was graded: {}. Send {names}.", refusal.reason);
+    let problems = vec![Finding::new(Kind::Assembly, &reason)];
+    let nothing = Submission {
+        files: vec![SourceFile::new("nothing", Role::Submission, b"")],
+        includes: None,
+    };
+    let outline = grader.grade(&nothing);
+    let tests = outline.tests.iter().map(|test| TestResult {
+        name: test.name.clone(),
+        max_score: test.max_score,
+        hidden: test.hidden,
+        problems: problems.clone(),
+        ..TestResult::default()
+    });
+    let blank = Graded {
+        tests: tests.collect(),
+        files: Vec::new(),
+        score: 0.0,
+        problems,
+        ..outline
+    };
+    Ok((blank, Some(reason)))
+}
+
+/// Turns a panic into the refusal of this one submission.
+pub fn surviving_panics<T>(work: impl FnOnce() -> T) -> Result<T, Refusal> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        let text = text.unwrap_or("no message");
+        Status::Error.because(format!("a fault in grade, not the student's ({text})"))
+    })
+}
+
+fn units(choice: &Choice) -> Vec<SourceFile> {
+    let files = choice.files.iter().flatten();
+    let files = files.map(|file| SourceFile::new(&file.path, Role::Submission, &file.saved));
+    files.collect()
+}
+
+/// Prose has an error on nearly every line, and even a poor program has not.
+fn is_program(grader: &Grader, saved: &[u8]) -> bool {
+    let file = SourceFile::new("text", Role::Submission, saved);
+    let written = file.lines().filter(|line| !line.trim_ascii().is_empty());
+    let written = written.count().min(MAX_DIAGNOSTICS * 2 - 2);
+    let submission = Submission {
+        files: vec![file],
+        includes: None,
+    };
+    match grader.assemble(&submission) {
+        (sources, Ok(image)) => {
+            let mut lines = image.lines().iter();
+            lines.any(|line| sources.file(line.loc.file).role == Role::Submission)
+        }
+        (sources, Err(errors)) => {
+            let places = errors.iter().map(|error| error.loc);
+            let own = places.filter(|loc| sources.file(loc.file).role == Role::Submission);
+            own.collect::<std::collections::BTreeSet<_>>().len() * 2 < written
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_one_row() {
+        let refusal = surviving_panics(|| panic!("line {}", 7)).unwrap_err();
+        assert_eq!(refusal.status, Status::Error);
+        assert!(refusal.reason.contains("line 7"));
+    }
+}

@@ -1,0 +1,207 @@
+//! Lists zips and tars, within limits.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::sync::{Arc, Mutex};
+
+use flate2::read::MultiGzDecoder;
+use tempfile::SpooledTempFile;
+use zip::ZipArchive;
+use zip::unstable::read::ZipIterable;
+
+use super::entry::{Content, Entry, LINK, Seekable, lock};
+use super::names::{Sort, classify, is_litter};
+use crate::report::grouped;
+
+/// Archives inside one another, in one submission.
+pub const MAX_DEPTH: usize = 5;
+const MAX_PATH_BYTES: usize = 4096;
+/// Above this, a scratch file moves from memory to disk.
+const IN_MEMORY_BYTES: usize = 1 << 20;
+
+/// How much may still be unpacked.
+pub struct Allowance {
+    most: (u64, usize),
+    bytes: u64,
+    files: usize,
+}
+
+impl Allowance {
+    pub fn for_download() -> Self {
+        Self::new(16 << 30, 1_000_000)
+    }
+
+    pub fn for_submission() -> Self {
+        Self::new(256 << 20, 20_000)
+    }
+
+    fn new(bytes: u64, files: usize) -> Self {
+        let most = (bytes, files);
+        Self { most, bytes, files }
+    }
+
+    pub fn spend_bytes(&mut self, bytes: u64) -> io::Result<()> {
+        let left = self.bytes.checked_sub(bytes);
+        self.bytes = left.unwrap_or(0);
+        let most = grouped(self.most.0 >> 20);
+        left.map(drop)
+            .ok_or_else(|| io::Error::other(format!("the limit of {most} MiB unpacked is passed")))
+    }
+
+    fn spend_files(&mut self, files: usize) -> io::Result<()> {
+        let most = grouped(self.most.1 as u64);
+        let excess = || io::Error::other(format!("the limit of {most} files is passed"));
+        self.files = self.files.checked_sub(files).ok_or_else(excess)?;
+        Ok(())
+    }
+}
+
+/// A reader that fails once the allowance is spent.
+struct Metered<'a, R>(R, &'a mut Allowance);
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1.spend_bytes(length as u64)?;
+        Ok(length)
+    }
+}
+
+/// The files in an archive, in the order of their paths. Its first bytes tell its kind.
+pub fn open(archive: &Entry, allowance: &mut Allowance) -> io::Result<Vec<Entry>> {
+    let mut file: Box<dyn Seekable> = match &archive.content {
+        Content::Disk(path) => Box::new(File::open(path)?),
+        _ => {
+            let mut copy = SpooledTempFile::new(IN_MEMORY_BYTES);
+            archive.stream(|reader| io::copy(&mut Metered(reader, allowance), &mut copy))?;
+            copy.rewind()?;
+            Box::new(copy)
+        }
+    };
+    let head = head(&mut file)?;
+    file.rewind()?;
+    let mut entries = match head.as_slice() {
+        head if is_tar(head) => list_tar(BufReader::new(file), allowance)?,
+        [b'P', b'K', ..] => list_zip(file, allowance)?,
+        [0x1f, 0x8b, ..] => list_gzip(file, archive.name(), allowance)?,
+        _ => return Err(io::Error::other("it is not a zip, tar or tar.gz archive")),
+    };
+    entries.sort_by(|one, other| one.path.cmp(&other.path));
+    Ok(entries)
+}
+
+/// Puts the files of each archive among `entries` in its place. Also says which would not open.
+pub fn unpack_all(entries: &[Entry], allowance: &mut Allowance) -> (Vec<Entry>, Vec<String>) {
+    let (mut files, mut complaints) = (Vec::new(), Vec::new());
+    let mut level = entries.to_vec();
+    for depth in 0..=MAX_DEPTH {
+        for entry in std::mem::take(&mut level) {
+            if entry.is_folder() {
+                continue;
+            } else if classify(entry.name()).1 != Sort::Archive {
+                files.push(entry);
+            } else if depth == MAX_DEPTH {
+                let path = &entry.path;
+                complaints.push(format!("`{path}` lies over {MAX_DEPTH} archives deep"));
+            } else {
+                match open(&entry, allowance) {
+                    Ok(inner) => level.extend(inner.into_iter().map(|file| Entry {
+                        path: format!("{}/{}", entry.path, file.path),
+                        ..file
+                    })),
+                    Err(error) => complaints.push(entry.complaint(&error)),
+                }
+            }
+        }
+    }
+    (files, complaints)
+}
+
+fn head(reader: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    reader.take(512).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+fn is_tar(head: &[u8]) -> bool {
+    head.get(257..262) == Some(b"ustar")
+}
+
+fn list_zip(file: Box<dyn Seekable>, allowance: &mut Allowance) -> io::Result<Vec<Entry>> {
+    let mut file = BufReader::new(file);
+    // Counted first, since opening the archive puts its whole directory in memory.
+    allowance.spend_files(ZipIterable::try_new(&mut file, Default::default())?.len())?;
+    let zip = ZipArchive::new(file)?;
+    let directory = zip.metadata();
+    let zip = Arc::new(Mutex::new(zip));
+    let mut entries = Vec::new();
+    for index in 0..directory.len() {
+        let file = directory.entry(index)?;
+        let content = match () {
+            () if file.is_dir() => Content::Folder,
+            () if file.is_symlink() => Content::Refused(LINK.to_owned()),
+            () if file.encrypted() => Content::Refused("needs a password".to_owned()),
+            () => Content::Zipped(zip.clone(), index),
+        };
+        entries.extend(listed(&file.name()?, content));
+    }
+    Ok(entries)
+}
+
+fn list_gzip(file: impl Read, name: &str, allowance: &mut Allowance) -> io::Result<Vec<Entry>> {
+    let mut inflated = MultiGzDecoder::new(file);
+    let head = head(&mut inflated)?;
+    let whole = head.as_slice().chain(inflated);
+    if is_tar(&head) {
+        return list_tar(whole, allowance);
+    }
+    let spool = Arc::new(Mutex::new(SpooledTempFile::new(IN_MEMORY_BYTES)));
+    let content = spooled(&spool, Metered(whole, allowance))?;
+    let name = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    Ok(listed(name, content).into_iter().collect())
+}
+
+fn list_tar(file: impl Read, allowance: &mut Allowance) -> io::Result<Vec<Entry>> {
+    let spool = Arc::new(Mutex::new(SpooledTempFile::new(IN_MEMORY_BYTES)));
+    let mut files = Allowance { ..*allowance };
+    let mut entries = Vec::new();
+    for file in tar::Archive::new(Metered(file, &mut *allowance)).entries()? {
+        let file = file?;
+        files.spend_files(1)?;
+        let path = String::from_utf8_lossy(&file.path_bytes()).into_owned();
+        let content = match file.header().entry_type() {
+            kind if kind.is_dir() => Content::Folder,
+            kind if kind.is_file() => spooled(&spool, file)?,
+            kind if kind.is_symlink() || kind.is_hard_link() => Content::Refused(LINK.to_owned()),
+            _ => continue,
+        };
+        entries.extend(listed(&path, content));
+    }
+    allowance.files = files.files;
+    Ok(entries)
+}
+
+fn spooled(spool: &Arc<Mutex<SpooledTempFile>>, mut file: impl Read) -> io::Result<Content> {
+    let mut out = lock(spool);
+    let start = out.stream_position()?;
+    let length = io::copy(&mut file, &mut *out)?;
+    out.flush()?;
+    Ok(Content::Spooled(spool.clone(), start..start + length))
+}
+
+/// The entry for a path as an archive spells it, unless it is litter.
+fn listed(path: &str, content: Content) -> Option<Entry> {
+    let path = &path[..path.floor_char_boundary(MAX_PATH_BYTES)];
+    let parts = path.split(['/', '\\']);
+    let parts: Vec<&str> = parts.filter(|part| !matches!(*part, "" | ".")).collect();
+    if parts.is_empty() || parts.iter().any(|part| is_litter(part)) {
+        return None;
+    }
+    let content = match content {
+        _ if parts.contains(&"..") => Content::Refused("climbs out of its folder".to_owned()),
+        _ if path.ends_with(['/', '\\']) => Content::Folder,
+        content => content,
+    };
+    let path = parts.join("/");
+    Some(Entry { path, content })
+}

@@ -1,0 +1,222 @@
+//! Picks the files to grade out of what one student sent, and never guesses between two.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::archive::{Allowance, unpack_all};
+use super::candidate::{Candidate, essence};
+use super::entry::{CLOSED, Content, Entry};
+use super::names::{Sort, classify, is_named};
+use crate::asm::Includes;
+use crate::asm::limits::MAX_SOURCE_BYTES;
+use crate::batch::row::{Refusal, Status, listing};
+
+/// Files that are read for one of a lab's files. Past it, no choice would be more than a guess.
+const MAX_CANDIDATES: usize = 100;
+
+/// What a lab asks students to send.
+pub struct Wanted<'a> {
+    pub files: Vec<WantedFile>,
+    /// The texts of the instructor's own files, which students often send back.
+    pub support: Vec<Vec<u8>>,
+    /// Tells a program from prose, where a file's name does not.
+    pub is_program: Box<Judge<'a>>,
+}
+
+type Judge<'a> = dyn Fn(&[u8]) -> bool + Sync + 'a;
+
+pub struct WantedFile {
+    pub name: String,
+    pub starter: Vec<u8>,
+}
+
+pub struct Choice {
+    /// One for each wanted file, in their order.
+    pub files: Vec<Option<Candidate>>,
+    pub includes: Arc<dyn Includes>,
+    /// What the instructor should know, although the submission is graded.
+    pub remarks: Vec<String>,
+}
+
+struct Chooser<'a> {
+    wanted: &'a Wanted<'a>,
+    entries: &'a [Entry],
+    allowance: Allowance,
+    /// Archives and folders that would not open, and so may hide the submission.
+    closed: &'a [String],
+    /// Files that bear the right name or ending and cannot be read.
+    unreadable: Vec<String>,
+}
+
+pub fn choose(sent: &[Entry], wanted: &Wanted) -> Result<Choice, Refusal> {
+    let mut allowance = Allowance::for_submission();
+    let (entries, mut closed) = unpack_all(sent, &mut allowance);
+    let is_closed = |entry: &&Entry| matches!(&entry.content, Content::Refused(it) if it == CLOSED);
+    let folders = entries.iter().filter(is_closed);
+    closed.extend(folders.map(|entry| format!("`{}` {CLOSED}", entry.path)));
+    let mut chooser = Chooser {
+        wanted,
+        entries: &entries,
+        allowance,
+        closed: &closed,
+        unreadable: Vec::new(),
+    };
+    let files = wanted.files.iter().map(|file| chooser.pick(file));
+    let files = files.collect::<Result<Vec<_>, _>>()?;
+    let mut remarks = chooser.unreadable;
+    remarks.extend(closed);
+    remarks.truncate(3);
+    let sent = || listing(entries.iter().map(|entry| &entry.path));
+    let has_text = |file: &Candidate| !file.essence.is_empty();
+    if !files.iter().flatten().any(has_text) {
+        return Err(match files.iter().flatten().next() {
+            _ if !remarks.is_empty() => Status::Unreadable.because(remarks.join("; ")),
+            Some(file) => Status::Missing.because(format!("`{}` is empty", file.path)),
+            None if entries.is_empty() => Status::Missing.because("no file was sent"),
+            None if files.len() == 1 => {
+                Status::Missing.because(format!("no assembly file among {}", sent()))
+            }
+            None => Status::Missing.because(format!("none of the lab's files among {}", sent())),
+        });
+    }
+    let pairs = wanted.files.iter().zip(&files);
+    let absent = pairs.filter(|(_, found)| found.is_none());
+    let absent: Vec<_> = absent.map(|(file, _)| &file.name).collect();
+    if !absent.is_empty() {
+        let absent = listing(absent);
+        remarks.push(format!("graded without {absent}, not among {}", sent()));
+    }
+    Ok(Choice {
+        files,
+        includes: Arc::new(OwnFiles(entries)),
+        remarks,
+    })
+}
+
+impl Chooser<'_> {
+    fn pick(&mut self, file: &WantedFile) -> Result<Option<Candidate>, Refusal> {
+        let starter = essence(&file.starter);
+        let is_work = |found: &Candidate| !found.essence.is_empty() && found.essence != starter;
+        let wanted = self.wanted;
+        let sole = wanted.files.len() == 1;
+        // `part-1.s` is no copy of `part.s` in a lab that asks for both.
+        let is_rival = |name: &str| {
+            let mut others = wanted.files.iter().filter(|it| it.name != file.name);
+            others.any(|other| is_named(name, &other.name) && is_named(&other.name, &file.name))
+        };
+        let named = |name: &str| is_named(name, &file.name) && !is_rival(name);
+
+        let troubles = self.unreadable.len();
+        let mut best = self.read(|name, sort| {
+            name.eq_ignore_ascii_case(&file.name) && sort != Sort::Text
+                || (sort == Sort::Source && named(name))
+        })?;
+        if best.iter().any(is_work) {
+            best.retain(is_work);
+            return only(best);
+        } else if best.is_empty() && self.unreadable.len() > troubles {
+            return Ok(None);
+        }
+
+        let troubles = self.unreadable.len();
+        let mut others = self.read(|name, sort| match sort {
+            Sort::Source => sole && !named(name),
+            Sort::Text => sole || named(name),
+            _ => false,
+        })?;
+        others.retain(|found| !wanted.support.iter().any(|it| essence(it) == found.essence));
+        let included: BTreeSet<String> = others.iter().flat_map(inclusions).collect();
+        let (mut others, doubtful): (Vec<_>, Vec<_>) = others.into_iter().partition(|found| {
+            let name = file_name(found);
+            let program = classify(name).1 == Sort::Source || (wanted.is_program)(&found.saved);
+            program && is_work(found) && !included.iter().any(|it| is_named(name, it))
+        });
+        if others.is_empty() {
+            // Nothing stands against an untouched starter, or a text that bears the lab's name.
+            best.extend(doubtful.into_iter().filter(|found| {
+                let (name, blank) = (file_name(found), found.essence.is_empty());
+                named(name) || (classify(name).1 == Sort::Source && !blank)
+            }));
+            best.sort_by_key(|found| (!named(file_name(found)), found.essence.is_empty()));
+            return Ok(best.into_iter().next());
+        }
+        let unseen = self.closed.iter().chain(&self.unreadable[troubles..]);
+        let untouched = best.iter().map(|found| {
+            let path = &found.path;
+            format!("`{path}` holds nothing of the student's")
+        });
+        if let Some(doubt) = untouched.chain(unseen.cloned()).next() {
+            others.retain(|found| named(file_name(found)));
+            if others.is_empty() {
+                let reason = format!("{doubt}, and no other file bears the name `{}`", file.name);
+                return Err(Status::Ambiguous.because(reason));
+            }
+        }
+        only(others)
+    }
+
+    /// Reads the files whose names pass `filter`.
+    fn read(&mut self, filter: impl Fn(&str, Sort) -> bool) -> Result<Vec<Candidate>, Refusal> {
+        let sort = |entry: &Entry| classify(entry.name()).1;
+        let passing = self.entries.iter();
+        let passing: Vec<_> = passing.filter(|it| filter(it.name(), sort(it))).collect();
+        if passing.len() > MAX_CANDIDATES {
+            return Err(undecided(passing.iter().map(|entry| &entry.path)));
+        }
+        let mut found = Vec::new();
+        for entry in passing {
+            match Candidate::read(entry, &mut self.allowance) {
+                Ok(candidate) => found.push(candidate),
+                // A compiled program has no ending either, and is nobody's mistake.
+                Err(_) if !entry.name().contains('.') && !entry.is_refused() => {}
+                Err(reason) => self.unreadable.push(reason),
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn file_name(found: &Candidate) -> &str {
+    found.path.rsplit('/').next().unwrap_or_default()
+}
+
+/// The other files that one includes.
+fn inclusions(found: &Candidate) -> impl Iterator<Item = String> {
+    let others = found.includes().take(MAX_CANDIDATES);
+    others.filter(|name| !is_named(file_name(found), name))
+}
+
+/// The one text that all the candidates share, under its shortest path.
+fn only(found: Vec<Candidate>) -> Result<Option<Candidate>, Refusal> {
+    if found.iter().any(|other| other.essence != found[0].essence) {
+        return Err(undecided(found.iter().map(|found| &found.path)));
+    }
+    Ok(found.into_iter().min_by_key(|found| found.path.len()))
+}
+
+fn undecided<'a>(paths: impl IntoIterator<Item = &'a String>) -> Refusal {
+    Status::Ambiguous.because(format!("cannot choose among {}", listing(paths)))
+}
+
+/// All that one student sent, and so all that their includes can reach.
+struct OwnFiles(Vec<Entry>);
+
+impl Includes for OwnFiles {
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        fn parts(path: &str) -> (&str, &str) {
+            path.rsplit_once('/').unwrap_or(("", path))
+        }
+        let exact = self.0.iter().find(|entry| entry.path == path);
+        // Platforms rename files, and students' own systems ignore letter case.
+        let renamed = || {
+            let (folder, name) = parts(path);
+            let mut alike = self.0.iter().filter(|entry| {
+                parts(&entry.path).0.eq_ignore_ascii_case(folder)
+                    && is_named(entry.name(), name)
+                    && classify(entry.name()).1 == classify(name).1
+            });
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        exact.or_else(renamed)?.read(MAX_SOURCE_BYTES).ok()
+    }
+}

@@ -1,0 +1,56 @@
+//! Canvas: `<name>[_LATE]_<user id>_<attachment id>_<file>`, all in one folder.
+
+use std::collections::BTreeSet;
+
+use super::Claim;
+use crate::batch::intake::entry::Entry;
+use crate::batch::intake::names::is_number;
+
+pub fn claims(entries: &[Entry]) -> Vec<Option<Claim>> {
+    let claim = |entry: &Entry| {
+        let (top, rest) = entry.split();
+        anonymous(top, rest).or_else(|| named(top, rest))
+    };
+    let claims: Vec<_> = entries.iter().map(claim).collect();
+    // `s01_2031_03_abs.s` fits too, but there everybody has the same number.
+    let students = claims.iter().flatten().flat_map(|claim| &claim.students);
+    let students: BTreeSet<_> = students.collect();
+    let ids: BTreeSet<_> = students.iter().map(|student| &student.id).collect();
+    match ids.len() * 2 > students.len() {
+        true => claims,
+        false => vec![None; entries.len()],
+    }
+}
+
+fn named(name: &str, rest: &str) -> Option<Claim> {
+    name.match_indices('_').find_map(|(at, _)| {
+        let (id, tail) = name[at + 1..].split_once('_')?;
+        let file = own_name(tail).filter(|_| is_number(id))?;
+        let who = &name[..at];
+        let on_time = who.strip_suffix("_LATE").or(who.strip_suffix("_late"));
+        Some(Claim {
+            late: on_time.is_some(),
+            ..Claim::new(id, on_time.unwrap_or(who), &format!("{file}/{rest}"))
+        })
+    })
+}
+
+/// `[LATE_]anon_<token>_<attachment id>_<file>`.
+fn anonymous(name: &str, rest: &str) -> Option<Claim> {
+    let on_time = name.strip_prefix("LATE_").or(name.strip_prefix("late_"));
+    let named = on_time.unwrap_or(name).strip_prefix("anon_")?;
+    let (token, tail) = named.split_once('_')?;
+    let path = format!("{}/{rest}", own_name(tail)?);
+    Some(Claim {
+        late: on_time.is_some(),
+        ..Claim::new(token, &format!("anon_{token}"), &path)
+    })
+}
+
+/// Drops the attachment's id. Typed and link submissions have none.
+fn own_name(tail: &str) -> Option<&str> {
+    match tail.split_once('_') {
+        Some((attachment, file)) if is_number(attachment) => Some(file),
+        _ => matches!(tail, "text.html" | "link.html").then_some(tail),
+    }
+}

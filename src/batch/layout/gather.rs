@@ -1,0 +1,63 @@
+//! From claims on single files to each student's latest attempt.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Claim, Class, Layout, Student, Submission};
+use crate::batch::intake::entry::Entry;
+use crate::batch::intake::names::{Sort, classify};
+
+/// `beside` is what lay around the class, in the folders that wrap it.
+pub fn gather(
+    layout: Layout,
+    entries: &[Entry],
+    claims: Vec<Option<Claim>>,
+    beside: &[Entry],
+) -> Class {
+    let mut passed_over = Vec::new();
+    let mut attempts: BTreeMap<Vec<Student>, Vec<(Claim, &Entry)>> = BTreeMap::new();
+    let unclaimed = beside.iter().map(|entry| (entry, None));
+    for (entry, claim) in entries.iter().zip(claims).chain(unclaimed) {
+        match claim {
+            Some(mut claim) => {
+                let students = std::mem::take(&mut claim.students);
+                attempts.entry(students).or_default().push((claim, entry));
+            }
+            None if entry.is_folder() || classify(entry.name()).1 == Sort::Paperwork => {}
+            None => passed_over.push(entry.path.clone()),
+        }
+    }
+    let mut submissions: Vec<_> = attempts.into_iter().map(latest).collect();
+    keep_each_student_once(&mut submissions);
+    Class {
+        layout,
+        submissions,
+        passed_over,
+    }
+}
+
+/// Attempts that cannot be put in order count as one, whose files then have to agree.
+fn latest((students, mut files): (Vec<Student>, Vec<(Claim, &Entry)>)) -> Submission {
+    let times: Option<BTreeSet<_>> = files.iter().map(|(claim, _)| claim.time).collect();
+    let times = times.unwrap_or_default();
+    let time = times.last().copied();
+    files.retain(|(claim, _)| time.is_none() || claim.time == time);
+    let sent = files.iter().filter(|(claim, _)| !claim.path.is_empty());
+    Submission {
+        students,
+        files: sent.map(|(claim, file)| file.moved(&claim.path)).collect(),
+        late: files.iter().any(|(claim, _)| claim.late),
+        time,
+        earlier_attempts: times.len().saturating_sub(1),
+    }
+}
+
+/// A student who is in several groups' submissions stays in the latest.
+fn keep_each_student_once(submissions: &mut Vec<Submission>) {
+    let mut newest_first: Vec<&mut Submission> = submissions.iter_mut().collect();
+    newest_first.sort_by_key(|submission| std::cmp::Reverse(submission.time));
+    let mut seen = BTreeSet::new();
+    for submission in newest_first {
+        (submission.students).retain(|student| seen.insert(student.clone()));
+    }
+    submissions.retain(|submission| !submission.students.is_empty());
+}

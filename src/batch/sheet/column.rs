@@ -1,0 +1,117 @@
+//! Finds the column of a gradebook that is to hold the lab's scores.
+
+use anyhow::{Result, bail};
+
+use super::heading::Heading;
+use super::table::Table;
+use crate::batch::intake::names::{is_number, letters, normalised};
+use crate::batch::row::listing;
+
+/// Moodle's headings, by their letters, in the languages whose other headings are known.
+const GRADE: [&str; 4] = ["grade", "bewertung", "note", "calificación"];
+const MAXIMUM: [&str; 4] = [
+    "maximumgrade",
+    "bestwertung",
+    "notemaximale",
+    "calificaciónmáxima",
+];
+
+/// The column that `asked` names, or else the one for a lab known by `names`.
+pub fn find(table: &Table, asked: Option<&str>, names: [&str; 2]) -> Result<usize> {
+    let header: Vec<String> = table.header.iter().map(|it| normalised(it)).collect();
+    let passing = |test: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        let columns = (0..header.len()).filter(|&at| Heading::of(&header[at]).is_none());
+        columns.filter(|&at| test(&header[at])).collect()
+    };
+    let titled = |heading: &str, name: &str| {
+        let name = letters(name);
+        let title = title(heading).unwrap_or(heading);
+        !name.is_empty() && (letters(heading) == name || letters(title) == name)
+    };
+    let items = passing(&|heading| title(heading).is_some());
+    let guesses = match asked {
+        Some(asked) => vec![
+            passing(&|heading| heading == normalised(asked)),
+            passing(&|heading| titled(heading, asked)),
+        ],
+        None => vec![
+            passing(&|heading| names.iter().any(|name| titled(heading, name))),
+            passing(&|it| title(it).is_some_and(|it| names.iter().any(|name| holds(it, name)))),
+            items.clone(),
+        ],
+    };
+    let found = guesses.into_iter().find(|found| !found.is_empty());
+    let offered = match found.as_deref() {
+        Some(&[only]) => return Ok(only),
+        Some(several) => several.to_vec(),
+        None if items.is_empty() => passing(&|heading| !heading.is_empty()),
+        None => items,
+    };
+    let offered = listing(offered.iter().map(|&at| &table.header[at]));
+    match (asked, offered.is_empty()) {
+        (_, true) => bail!("it has no column for a grade; export it with the lab's column"),
+        (Some(asked), _) => bail!("`{asked}` is not the name of one column; there are {offered}"),
+        (None, _) => bail!("say with --column which column is the lab's, of {offered}"),
+    }
+}
+
+/// What the gradebook says that the column is out of.
+pub fn maximum(table: &Table, column: usize) -> Option<f64> {
+    let heading = table.header[column].to_lowercase();
+    let in_heading = ["total pts:", "maxpoints:"].into_iter().find_map(|mark| {
+        let (_, tail) = heading.split_once(mark)?;
+        tail.split([' ', ']', '>']).find_map(number)
+    });
+    let in_row = || {
+        let is_label = |cell: &str| letters(cell).contains("pointspossible");
+        let mut rows = table.rows();
+        let row = rows.find(|&row| table.cells(row).any(|cell| is_label(&cell)))?;
+        number(&table.cell(row, column))
+    };
+    let in_column = || {
+        let is_maximum = |heading: &String| MAXIMUM.contains(&letters(heading).as_str());
+        let column = table.header.iter().position(is_maximum)?;
+        table
+            .rows()
+            .find_map(|row| number(&table.cell(row, column)))
+    };
+    let found = in_heading.or_else(in_row).or_else(in_column);
+    found.filter(|&maximum| maximum > 0.0)
+}
+
+/// A cell as a number, with either decimal mark.
+pub fn number(cell: &str) -> Option<f64> {
+    let number: f64 = normalised(cell).replace(',', ".").parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+/// The assignment that a heading stands for, if it has one platform's form for a grade.
+fn title(heading: &str) -> Option<&str> {
+    let lower = heading.to_ascii_lowercase();
+    let canvas = || {
+        let (title, id) = lower.strip_suffix(')')?.rsplit_once('(')?;
+        is_number(id).then_some(title.len())
+    };
+    let blackboard = || lower.find("[total pts").or_else(|| lower.rfind('|'));
+    let brightspace = || lower.rfind(" points grade");
+    let moodle = || {
+        GRADE
+            .contains(&letters(heading).as_str())
+            .then_some(lower.len())
+    };
+    let end = (blackboard().or_else(brightspace))
+        .or_else(canvas)
+        .or_else(moodle)?;
+    let title = heading[..end].trim();
+    // Blackboard exports its sums in the same form.
+    (!["total", "weightedtotal"].contains(&letters(title).as_str())).then_some(title)
+}
+
+/// Whether some of the words of `title` spell `name`: `Lab 3: loops` holds `lab3`, `Lab 30` not.
+fn holds(title: &str, name: &str) -> bool {
+    let name = letters(name);
+    let words = title.split(|it: char| !it.is_alphanumeric() && it != '.');
+    let words: Vec<String> = words.take(32).map(letters).collect();
+    let spells = |start| (start + 1..=words.len()).any(|end| words[start..end].concat() == name);
+    !name.is_empty() && (0..words.len()).any(spells)
+}

@@ -1,0 +1,110 @@
+//! The students that a table lists.
+
+use std::borrow::Cow;
+
+use super::heading::Heading;
+use super::table::Table;
+use crate::batch::intake::names::{is_number, letters, normalised};
+
+/// What stands, by its letters, in a row that is about nobody.
+const NOT_PEOPLE: [&str; 12] = [
+    "pointspossible",
+    "muted",
+    "manualposting",
+    "studenttest",
+    "teststudent",
+    "total",
+    "totals",
+    "sum",
+    "average",
+    "mean",
+    "median",
+    "count",
+];
+
+pub struct Person {
+    pub row: usize,
+    /// One for each column that may hold the platform's key, the likeliest first.
+    pub keys: Vec<String>,
+    pub name: String,
+    pub group: String,
+}
+
+pub fn people(table: &Table) -> Vec<Person> {
+    let headings = table.header.iter().map(|cell| Heading::of(cell));
+    let headings = headings.enumerate();
+    let mut headings: Vec<_> = headings.filter_map(|(at, it)| Some((it?, at))).collect();
+    headings.sort();
+    let column = |wanted| headings.iter().find(|(it, _)| *it == wanted).map(|it| it.1);
+    let mut keys: Vec<usize> = headings
+        .iter()
+        .filter(|it| it.0.is_key())
+        .map(|it| it.1)
+        .collect();
+    let (first, last) = (column(Heading::FirstName), column(Heading::LastName));
+    let mut names: Vec<usize> = match (first, last, column(Heading::Name)) {
+        (Some(first), None, Some(last)) => vec![first, last],
+        (_, _, Some(whole)) => vec![whole],
+        _ => first.into_iter().chain(last).collect(),
+    };
+    if table.header.is_empty() {
+        (names, keys) = unheaded_columns(table);
+    }
+    let person = |row| {
+        let cell = |&column: &usize| table.cell(row, column);
+        let name: Vec<_> = names.iter().map(cell).collect();
+        let name = name.iter().flat_map(|part| part.split_whitespace());
+        Person {
+            row,
+            keys: keys.iter().map(|at| plain_key(&cell(at))).collect(),
+            name: name.collect::<Vec<_>>().join(" "),
+            group: column(Heading::Group).iter().map(cell).collect(),
+        }
+    };
+    let is_about_nobody = |row| {
+        let first = table.cells(row).find(|cell| !cell.is_empty());
+        let names = names.iter().map(|&column| table.cell(row, column));
+        let is_label = |cell: Cow<str>| NOT_PEOPLE.contains(&letters(&cell).as_str());
+        let repeats_header = table.cells(row).eq(table.header.iter().map(String::as_str));
+        repeats_header || first.is_some_and(is_label) || is_label(String::from_iter(names).into())
+    };
+    let listed = table
+        .rows()
+        .filter(|&row| !is_about_nobody(row))
+        .map(person);
+    let says_who = |person: &Person| {
+        let mut cells = person.keys.iter().chain([&person.name]);
+        cells.any(|cell| !letters(cell).is_empty() && !cell.starts_with(['(', '[']))
+    };
+    listed.filter(says_who).collect()
+}
+
+/// With no header, a column is taken for a name unless it is the only one or mostly has digits.
+fn unheaded_columns(table: &Table) -> (Vec<usize>, Vec<usize>) {
+    let width = table.rows().map(|row| table.cells(row).count()).max();
+    let is_key = |cell: &str| cell.contains(|it: char| it.is_ascii_digit() || it == '@');
+    let is_name = |&column: &usize| {
+        let keys = table.rows().filter(|&row| is_key(&table.cell(row, column)));
+        keys.count() * 2 < table.rows().len()
+    };
+    let (mut names, mut keys): (Vec<_>, Vec<_>) = (0..width.unwrap_or(0).min(8)).partition(is_name);
+    if keys.is_empty() && !names.is_empty() {
+        keys.push(if names.len() == 1 { 0 } else { names.remove(0) });
+    }
+    (names, keys)
+}
+
+/// A key without what platforms and spreadsheets put around it: `#s01`, `Participant 51`, `44.0`.
+fn plain_key(cell: &str) -> String {
+    let cell = normalised(cell);
+    let key = cell.trim_start_matches(['#', '\'', '=']).trim_matches('"');
+    let whole = key.split_once(['.', ',']);
+    let whole = whole.filter(|(it, zeros)| is_number(it) && matches!(*zeros, "0" | "00"));
+    let counted = key.rsplit_once(' ');
+    let counted =
+        counted.filter(|(word, it)| is_number(it) && word.starts_with(char::is_alphabetic));
+    let number = whole.map(|it| it.0).or(counted.map(|it| it.1));
+    // Moodle's German has no space before the number.
+    let german = key.strip_prefix("Teilnehmer/in").map(str::trim);
+    number.or(german).unwrap_or(key).to_owned()
+}

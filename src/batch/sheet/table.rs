@@ -1,0 +1,170 @@
+//! A table as a spreadsheet or a platform saved it. Cells are kept as places in the text, which
+//! a CSV library would not tell, so that one can be filled in and no other byte changes.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::heading::Heading;
+
+const MAX_BYTES: u64 = 64 << 20;
+const SEPARATORS: [u8; 4] = *b"\t;,|";
+/// Rows in which the header is looked for.
+const TOP_ROWS: usize = 30;
+
+pub struct Table {
+    text: String,
+    encoding: &'static Encoding,
+    has_mark: bool,
+    pub separator: u8,
+    /// Empty if no row looks like a header.
+    pub header: Vec<String>,
+    /// The rows below the header that are not blank.
+    rows: Vec<Vec<Range<usize>>>,
+}
+
+impl Table {
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut saved = Vec::new();
+        File::open(path)?
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut saved)?;
+        let most = MAX_BYTES >> 20;
+        ensure!(saved.len() as u64 <= MAX_BYTES, "it is over {most} MiB");
+        if saved.starts_with(b"PK\x03\x04") || saved.starts_with(b"\xd0\xcf\x11\xe0") {
+            bail!("it is a spreadsheet's own file; save it as CSV");
+        }
+        // Windows-1252 gives every byte back as it was, whatever code page was meant.
+        let unmarked = str::from_utf8(&saved).map_or(WINDOWS_1252, |_| UTF_8);
+        let (text, encoding, _) = unmarked.decode(&saved);
+        if text.matches('\0').count() * 4 > text.len() {
+            bail!("it is binary data, or UTF-16 with no byte-order mark; save it as CSV in UTF-8");
+        }
+        let mut table = Self {
+            separator: separator(&text),
+            text: text.into_owned(),
+            encoding,
+            has_mark: Encoding::for_bom(&saved).is_some(),
+            header: Vec::new(),
+            rows: Vec::new(),
+        };
+        table.rows = split(&table.text, table.separator).collect();
+        if let Some((at, _)) = header_row(&table.text, &table.rows) {
+            table.header = table.cells(at).map(Cow::into_owned).collect();
+            table.rows.drain(..=at);
+        }
+        Ok(table)
+    }
+
+    pub fn rows(&self) -> Range<usize> {
+        0..self.rows.len()
+    }
+
+    pub fn cell(&self, row: usize, column: usize) -> Cow<'_, str> {
+        let place = self.rows[row].get(column);
+        place.map_or("".into(), |place| value(&self.text[place.clone()]))
+    }
+
+    pub fn cells(&self, row: usize) -> impl Iterator<Item = Cow<'_, str>> {
+        (0..self.rows[row].len()).map(move |column| self.cell(row, column))
+    }
+
+    /// The file again, with new values in one column. `values` is in the order of the rows.
+    pub fn filled(&self, column: usize, values: &[(usize, String)]) -> Vec<u8> {
+        let separator = char::from(self.separator);
+        let mut text = String::from(if self.has_mark { "\u{feff}" } else { "" });
+        let mut copied = 0;
+        for (row, value) in values {
+            let cells = &self.rows[*row];
+            let end = cells[cells.len() - 1].end;
+            let place = cells.get(column).cloned().unwrap_or(end..end);
+            text += &self.text[copied..place.start];
+            let absent = (column + 1).saturating_sub(cells.len());
+            text.extend(std::iter::repeat_n(separator, absent));
+            let quoted = self.text[place.clone()].starts_with('"') || value.contains(separator);
+            let quote = if quoted { "\"" } else { "" };
+            text.extend([quote, value, quote]);
+            copied = place.end;
+        }
+        text += &self.text[copied..];
+        match self.encoding {
+            it if it == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            it if it == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            it => it.encode(&text).0.into_owned(),
+        }
+    }
+}
+
+/// The one that gives the best header or, with no header, that splits the most rows.
+fn separator(text: &str) -> u8 {
+    let merit = |&separator: &u8| {
+        let top: Vec<_> = split(text, separator).take(TOP_ROWS).collect();
+        let known = header_row(text, &top).map_or(0, |(_, known)| known);
+        (known, top.iter().filter(|row| row.len() > 1).count())
+    };
+    let best = SEPARATORS.into_iter().rev().max_by_key(merit);
+    best.expect("there are separators")
+}
+
+/// The first of the rows with the most known headings, and their number.
+fn header_row(text: &str, rows: &[Vec<Range<usize>>]) -> Option<(usize, usize)> {
+    let known = |row: &Vec<Range<usize>>| {
+        let cells = row.iter().map(|place| value(&text[place.clone()]));
+        let known: std::collections::BTreeSet<_> =
+            cells.filter_map(|it| Heading::of(&it)).collect();
+        known.len()
+    };
+    let counts = rows.iter().take(TOP_ROWS).map(known).enumerate();
+    let best = counts.min_by_key(|&(_, known)| std::cmp::Reverse(known));
+    best.filter(|&(_, known)| known > 0)
+}
+
+/// The places of the cells of each row that is not blank.
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Vec<Range<usize>>> {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    let rows = std::iter::from_fn(move || {
+        let mut row = Vec::new();
+        while at <= bytes.len() {
+            let end = cell_end(bytes, at, separator);
+            row.push(at..end);
+            at = end + 1;
+            if bytes.get(end) != Some(&separator) {
+                return Some(row);
+            }
+        }
+        None
+    });
+    rows.filter(|row| {
+        row.iter()
+            .any(|cell| !value(&text[cell.clone()]).is_empty())
+    })
+}
+
+fn cell_end(bytes: &[u8], start: usize, separator: u8) -> usize {
+    let find = |from: usize, wanted: &dyn Fn(&u8) -> bool| {
+        bytes[from..].iter().position(wanted).map(|at| from + at)
+    };
+    let mut at = find(start, &|&byte| byte != b' ').unwrap_or(bytes.len());
+    // A doubled quote reads as one quoted stretch straight after another.
+    while bytes.get(at) == Some(&b'"')
+        && let Some(closing) = find(at + 1, &|&byte| byte == b'"')
+    {
+        at = closing + 1;
+    }
+    find(at, &|byte| [separator, b'\n', b'\r'].contains(byte)).unwrap_or(bytes.len())
+}
+
+fn value(cell: &str) -> Cow<'_, str> {
+    let cell = cell.trim_matches(|it: char| it.is_whitespace() || matches!(it, '\0' | '\u{feff}'));
+    match cell.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(quoted) if quoted.contains('"') => quoted.trim().replace("\"\"", "\"").into(),
+        Some(quoted) => quoted.trim().into(),
+        None => cell.into(),
+    }
+}
