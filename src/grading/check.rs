@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::attempt::Attempt;
 use super::facts;
 use super::grader::Grader;
 use super::mutants::{Mutant, mutants};
@@ -145,7 +144,8 @@ fn recurses_visibly(grader: &Grader, solution: &Submission) -> bool {
     let mut visible = grader.all_tests();
     visible.retain(|chosen| !chosen.test.hidden);
     grader.lab.spec.rules.recursive.is_empty()
-        || Attempt::grade(grader, solution, &visible, true)
+        || grader
+            .grade_on(solution, &visible, true)
             .problems
             .is_empty()
 }

@@ -1,10 +1,10 @@
 //! Compares the state after a step with what was expected of it.
 
-use super::layout::PLAIN;
+use super::layout::{PLAIN, bits_of, scalar_of};
 use super::reader::{Purpose, Reader};
 use super::result::Difference;
 use super::show::{show, show_expected};
-use super::trial::{Trial, scalar_of};
+use super::trial::Trial;
 use super::view::{Miss, View};
 use crate::diagnose::{Finding, Kind, Target};
 use crate::isa::Process;
@@ -36,12 +36,12 @@ pub struct Shortfall {
 }
 
 impl Shortfall {
+    pub fn has(&self, kind: Kind) -> bool {
+        self.wrongs.iter().any(|wrong| wrong.finding.kind == kind)
+    }
+
     pub fn add(&mut self, finding: Finding, blame: Blame) {
-        if self
-            .wrongs
-            .iter()
-            .all(|wrong| wrong.finding.kind != finding.kind)
-        {
+        if !self.has(finding.kind) {
             self.wrongs.push(Wrong { finding, blame });
         }
     }
@@ -108,7 +108,7 @@ impl Comparison<'_> {
         }
         let (bits, spots) = result_of(self.process, expected);
         // Of a pair of registers, the high one is to blame only if the low one is right.
-        let low_is_right = (bits ^ super::layout::bits_of(expected)) as u32 == 0;
+        let low_is_right = (bits ^ bits_of(expected)) as u32 == 0;
         let spot = if low_is_right {
             spots.last()
         } else {

@@ -4,46 +4,30 @@ use super::budget;
 use super::compare::{Blame, Wrong};
 use super::program::Program;
 use super::run::{Case, Run};
-use crate::diagnose::{self, Extent, Finding, Inquiry, Inspection, Kind};
+use crate::diagnose::{self, Extent, Finding, Inquiry, Inspection, Kind, Target};
 use crate::lab::Measure;
 use crate::machine::Stop;
 
-/// How many more instructions of one submission may be watched closely.
+/// How many more instructions of one submission may be watched, for each purpose.
 pub struct Allowance {
-    passing: u64,
-    /// `None` until the first failure, which is always watched whole.
-    failing: Option<u64>,
+    notes: u64,
+    failures: Purse,
+    profiles: Purse,
 }
 
-impl Allowance {
-    const FOR_NOTES: u64 = 50_000;
-    const FOR_LATER_FAILURES: u64 = 100_000;
+/// The first run is free, however long it is.
+struct Purse {
+    is_opened: bool,
+    left: u64,
+}
 
-    pub fn new() -> Self {
-        Self {
-            passing: Self::FOR_NOTES,
-            failing: None,
-        }
-    }
-
-    /// For a run that passed.
-    pub fn for_notes(&mut self, run: &Run) -> Option<Extent> {
-        let left = self.passing;
-        self.passing = left.saturating_sub(run.cost.instructions.max(1));
-        (left > 0).then_some(Extent::First(left))
-    }
-
-    pub fn for_failure(&mut self, run: &Run) -> Option<Extent> {
-        let left = match self.failing {
-            _ if matches!(run.stop, Stop::Limit(_)) => None,
-            None => Some(Self::FOR_LATER_FAILURES),
-            Some(left) => left.checked_sub(run.cost.instructions),
-        };
-        self.failing = left.or(self.failing);
-
-        left.map(|_| Extent::Whole)
-            .or(run.fault.map(|_| Extent::Ends))
-    }
+/// How closely to look at one run.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// With none, only the lines to blame are looked for.
+    pub extent: Option<Extent>,
+    /// Whether to find the costliest lines of a run that is over a budget.
+    pub profiles: bool,
 }
 
 #[derive(Default)]
@@ -52,55 +36,92 @@ pub struct Explanation {
     pub notes: Vec<Finding>,
 }
 
+impl Purse {
+    fn pays(&mut self, instructions: u64) -> bool {
+        let price = if std::mem::replace(&mut self.is_opened, true) {
+            instructions
+        } else {
+            0
+        };
+        self.left
+            .checked_sub(price)
+            .inspect(|&left| self.left = left)
+            .is_some()
+    }
+}
+
+impl Allowance {
+    pub fn new() -> Self {
+        let purse = |left| Purse {
+            is_opened: false,
+            left,
+        };
+        Self {
+            notes: 50_000,
+            failures: purse(100_000),
+            profiles: purse(5_000_000),
+        }
+    }
+
+    /// A hidden test shows no notes, so none are looked for where it passes.
+    pub fn spend(&mut self, run: &Run, is_strict: bool, is_hidden: bool) -> Effort {
+        let length = run.cost.instructions;
+        let extent = match run.is_right() {
+            true if is_strict => Some(Extent::Whole),
+            true if is_hidden || self.notes == 0 => None,
+            true => {
+                let left = self.notes;
+                self.notes = left.saturating_sub(length);
+                Some(Extent::First(left))
+            }
+            false if !matches!(run.stop, Stop::Limit(_)) && self.failures.pays(length) => {
+                Some(Extent::Whole)
+            }
+            false => run.fault.map(|_| Extent::Ends),
+        };
+        Effort {
+            extent,
+            profiles: run.overspent().next().is_some() && self.profiles.pays(length),
+        }
+    }
+}
+
 impl Program {
-    /// With no `extent`, nothing is watched, and only the lines to blame are looked for.
-    pub(super) fn explain(
-        &mut self,
-        case: &Case<'_>,
-        run: &Run,
-        extent: Option<Extent>,
-    ) -> Explanation {
+    pub(super) fn explain(&mut self, case: &Case<'_>, run: &Run, effort: Effort) -> Explanation {
         let stack_unit = if self.process.abi().unit > 1 {
             "cells"
         } else {
             "bytes"
         };
         self.inquire(case, run, |inquiry| {
+            let inspection = effort.extent.map(|extent| inquiry.inspect(extent));
             let Inspection {
                 cause,
                 ending,
                 mut notes,
                 ..
-            } = extent
-                .map(|extent| inquiry.inspect(extent))
-                .unwrap_or_default();
+            } = inspection.unwrap_or_default();
             let mut problems = Vec::from_iter(cause.filter(|_| !run.is_right()));
             problems.extend(
                 run.fault
                     .map(|kind| ending.unwrap_or_else(|| Finding::new(kind, kind.meaning()))),
             );
-            for Wrong { finding, blame } in &run.found.wrongs {
-                let moment = match blame {
-                    Blame::Writer(target) => inquiry.last_write(target),
-                    Blame::LastLine => inquiry.last_line(),
-                    Blame::Nothing => None,
-                };
-                problems.push(match moment {
-                    Some(moment) => inquiry
-                        .scene
-                        .blame(labelled(finding.clone(), blame), moment),
-                    None => unwritten(finding.clone(), blame),
-                });
-            }
+            problems.extend(
+                run.found
+                    .wrongs
+                    .iter()
+                    .map(|wrong| with_line(inquiry, wrong)),
+            );
             if let (Some(exit), Some(call)) = (&run.broken_exit, run.trial.calls.get(run.step)) {
                 problems.extend(inquiry.broken_promises(&run.trial.entry, exit, call.target));
             }
             for (measure, spent) in run.overspent() {
-                problems.push(costliest(
-                    inquiry,
-                    *measure,
-                    budget::finding(*measure, spent, stack_unit),
-                ));
+                let finding = budget::finding(*measure, spent, stack_unit);
+                problems.push(if effort.profiles {
+                    inquiry.costliest(profiled(*measure), finding)
+                } else {
+                    finding
+                });
             }
             let line = |finding: &Finding| finding.at.as_ref().map(|at| (at.file.clone(), at.line));
             notes.retain(|note| {
@@ -113,40 +134,38 @@ impl Program {
     }
 }
 
-fn labelled(finding: Finding, blame: &Blame) -> Finding {
-    finding.label(match blame {
-        Blame::Writer(diagnose::Target::Output { .. }) => "the text goes wrong here",
-        Blame::Writer(_) => "last written here",
-        _ => "the run ended here",
-    })
-}
-
-fn unwritten(finding: Finding, blame: &Blame) -> Finding {
-    let help = match (blame, finding.kind) {
-        (Blame::Writer(diagnose::Target::Register(_)), Kind::WrongStack) => {
+fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Finding {
+    let (moment, label) = match blame {
+        Blame::Writer(target @ Target::Output { .. }) => {
+            (inquiry.last_write(target), "the text goes wrong here")
+        }
+        Blame::Writer(target) => (inquiry.last_write(target), "last written here"),
+        Blame::LastLine => (inquiry.last_line(), "the run ended here"),
+        Blame::Nothing => return finding.clone(),
+    };
+    let unwritten = match (blame, finding.kind) {
+        _ if moment.is_some() => return inquiry.scene.blame(finding.clone().label(label), moment),
+        (Blame::Writer(Target::Register(_)), Kind::WrongStack) => {
             "no instruction moved the stack pointer"
         }
-        (Blame::Writer(diagnose::Target::Register(_)), Kind::WrongReturn) => {
+        (Blame::Writer(Target::Register(_)), Kind::WrongReturn) => {
             "no instruction wrote the register that carries the result"
         }
-        (Blame::Writer(diagnose::Target::Register(_) | diagnose::Target::Memory(_)), _) => {
+        (Blame::Writer(Target::Register(_) | Target::Memory(_)), _) => {
             "no instruction wrote there, so it still holds what it held at the start"
         }
-        _ => return finding,
+        _ => return finding.clone(),
     };
-    if finding.help.is_some() {
-        finding
-    } else {
-        finding.help(help)
-    }
+    finding
+        .clone()
+        .help(finding.help.as_deref().unwrap_or(unwritten))
 }
 
-fn costliest(inquiry: &mut Inquiry<'_>, measure: Measure, finding: Finding) -> Finding {
-    let measure = match measure {
+fn profiled(measure: Measure) -> diagnose::Measure {
+    match measure {
         Measure::Cycles => diagnose::Measure::Cycles,
         Measure::Instructions => diagnose::Measure::Instructions,
         Measure::Stack => diagnose::Measure::Stack,
         Measure::L1Misses => diagnose::Measure::L1Misses,
-    };
-    inquiry.costliest(measure, finding)
+    }
 }

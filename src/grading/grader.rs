@@ -1,11 +1,9 @@
 //! A lab that is ready to grade with: bound to its ISA, and holding the solution's answers.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::attempt::{Attempt, Chosen};
-use super::bind::{Bench, Checker};
-use super::layout::PLAIN;
+use super::bind::Bench;
+use super::choice::Choice;
 use super::program::{Program, Submission};
 use super::result::{Cost, Graded};
 use super::{answers, budget};
@@ -24,17 +22,6 @@ pub struct Grader {
     pub(super) cases: Vec<Vec<Frozen>>,
     /// For each test, whether its answers came with the spec.
     pub(super) frozen: Vec<bool>,
-}
-
-/// What to grade a submission on.
-#[derive(Clone, Debug, Default)]
-pub enum Choice {
-    #[default]
-    All,
-    /// One test; with `draws`, one input of it.
-    Test { name: String, draws: Option<Draws> },
-    /// A call of the student's own. `args` is a list, written as in a spec.
-    Own { call: String, args: String },
 }
 
 impl Grader {
@@ -185,7 +172,7 @@ impl Grader {
         answers::answer(&self.lab, solution, &filled, draws)
     }
 
-    fn solution_fails(&self, test: &Test, finding: &Finding) -> LabError {
+    pub(super) fn solution_fails(&self, test: &Test, finding: &Finding) -> LabError {
         let why = if test.hidden {
             finding.kind.meaning()
         } else {
@@ -212,7 +199,7 @@ impl Grader {
 
     /// The full result. [`Graded::for_student`] takes out what hidden tests must not show.
     pub fn grade(&self, submission: &Submission) -> Graded {
-        Attempt::grade(self, submission, &self.all_tests(), true)
+        self.grade_on(submission, &self.all_tests(), true)
     }
 
     pub fn grade_chosen(
@@ -220,81 +207,11 @@ impl Grader {
         submission: &Submission,
         choice: &Choice,
     ) -> Result<Graded, LabError> {
-        Ok(Attempt::grade(
-            self,
+        Ok(self.grade_on(
             submission,
             &self.choose(choice)?,
             matches!(choice, Choice::All),
         ))
-    }
-
-    pub(super) fn all_tests(&self) -> Vec<Chosen<'_>> {
-        let tests = self
-            .lab
-            .spec
-            .tests
-            .iter()
-            .zip(&self.cases)
-            .zip(&self.frozen);
-        let chosen = tests.map(|((test, cases), &frozen)| Chosen {
-            test: Cow::Borrowed(test),
-            cases: Cow::Borrowed(cases),
-            may_shrink: !frozen && !test.hidden,
-            is_own: false,
-        });
-        chosen.collect()
-    }
-
-    pub(super) fn choose(&self, choice: &Choice) -> Result<Vec<Chosen<'_>>, LabError> {
-        Ok(match choice {
-            Choice::All => self.all_tests(),
-            Choice::Test { name, draws } => vec![self.choose_test(name, draws.as_ref())?],
-            Choice::Own { call, args } => {
-                let test = Cow::Owned(own_test(self.isa(), Some(&self.lab), call, args)?);
-                vec![Chosen {
-                    test,
-                    cases: vec![Frozen::default()].into(),
-                    may_shrink: false,
-                    is_own: true,
-                }]
-            }
-        })
-    }
-
-    fn choose_test(&self, name: &str, draws: Option<&Draws>) -> Result<Chosen<'_>, LabError> {
-        let names = || self.lab.spec.tests.iter().map(|test| test.name.as_str());
-        let refuse = |message: String| Mistake::new(message);
-        let index = names()
-            .position(|known| known == name)
-            .or_else(|| names().position(|known| known.eq_ignore_ascii_case(name)));
-        let Some(index) = index else {
-            return Err(self
-                .lab
-                .error(refuse(format!("there is no test named `{name}`")).suggest(name, names())));
-        };
-        let mut chosen = self.all_tests().swap_remove(index);
-        let Some(draws) = draws else {
-            return Ok(chosen);
-        };
-        let test = &self.lab.spec.tests[index];
-        let known = chosen.cases.iter().find(|case| case.draws == *draws);
-        let case = match known {
-            // Verdicts on inputs of one's own choosing would tell what a hidden test checks.
-            _ if test.hidden => Err("`--draws` is for visible tests".to_owned()),
-            Some(known) => Ok(known.clone()),
-            None if self.frozen[index] => {
-                Err("this copy of the lab has no answer for those draws".to_owned())
-            }
-            None if !Generator::of(test).admits(draws) => Err(format!(
-                "the test `{name}` could not have drawn those numbers"
-            )),
-            None => Ok(self
-                .answer(test, draws.clone(), self.solution().as_mut())
-                .map_err(|finding| self.solution_fails(test, &finding))?),
-        };
-        chosen.cases = vec![case.map_err(|message| self.lab.error(refuse(message)))?].into();
-        chosen.may_shrink = false;
-        Ok(chosen)
     }
 
     /// The students' copy: the spec and the files beside it, by their paths from its folder. It
@@ -320,27 +237,4 @@ impl Grader {
         let spec = (format!("{}.toml", lab.name), text.into_bytes());
         Ok([spec].into_iter().chain(copy.lab.attachments).collect())
     }
-}
-
-/// A test that makes the call of `--call` and `--args`.
-pub(super) fn own_test(
-    isa: &'static dyn Isa,
-    lab: Option<&Lab>,
-    call: &str,
-    args: &str,
-) -> Result<Test, LabError> {
-    let (text, args) = Lab::parse_args(lab, args)?;
-    let mut checker = Checker::new(isa);
-    args.iter().for_each(|arg| checker.value(arg, PLAIN));
-    if !checker.mistakes.is_empty() {
-        return Err(LabError {
-            file: "--args".to_owned(),
-            text,
-            mistakes: checker.mistakes,
-        });
-    }
-    let mut test = Test::of_one_step("your own case", Some(call), args);
-    test.points = Some(Default::default());
-    test.fill(&Generator::of(&test).draw(lab.map_or(0, |lab| lab.spec.seed), call, 0));
-    Ok(test)
 }

@@ -1,7 +1,7 @@
 //! Where the parts of a value lie in memory, as C would lay them out.
 
-use crate::isa::{Abi, Link};
-use crate::lab::{Form, Value};
+use crate::isa::{Abi, Link, Scalar};
+use crate::lab::{Form, Value, Width};
 
 /// An ISA's sizes, in bytes. On `tiny` each number and character fills a cell.
 #[derive(Clone, Copy, Debug)]
@@ -148,5 +148,15 @@ pub fn parse_address(key: &str) -> Option<u64> {
         _ if key.starts_with('_') => None,
         Some(hex) => u64::from_str_radix(hex, 16).ok(),
         None => digits.parse().ok(),
+    }
+}
+
+/// How a value is passed or returned.
+pub fn scalar_of(value: &Value, layout: Layout) -> Scalar {
+    match value.width() {
+        Some(Width::F32) => Scalar::F32,
+        Some(Width::F64) => Scalar::F64,
+        Some(width) if width.bytes() > layout.word => Scalar::Long,
+        _ => Scalar::Word,
     }
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::explain::Explanation;
-use super::grader::own_test;
+use super::choice::own_test;
+use super::explain::{Effort, Explanation};
 use super::program::Program;
 use super::result::{Cost, Fact};
 use super::run::{Case, Run};
@@ -116,7 +116,14 @@ impl Plain {
             Extent::Ends
         };
         let Explanation { problems, notes } = match with_notes || !run.is_right() {
-            true => program.explain(case, run, Some(extent)),
+            true => program.explain(
+                case,
+                run,
+                Effort {
+                    extent: Some(extent),
+                    profiles: false,
+                },
+            ),
             false => Explanation::default(),
         };
         Ended {

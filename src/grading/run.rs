@@ -64,6 +64,16 @@ impl Run {
             .filter(|(_, budget)| budget.used > budget.allowed)
     }
 
+    /// The part of its test's points that it earns.
+    pub fn share(&self) -> f64 {
+        let shares = self.budgets.iter().map(|(_, spent)| budget::share(spent));
+        if self.is_right() {
+            shares.fold(1.0, f64::min)
+        } else {
+            0.0
+        }
+    }
+
     pub fn passed(&self) -> bool {
         self.is_right() && self.overspent().next().is_none()
     }

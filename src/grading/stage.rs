@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::attempt::Attempt;
-use super::grader::{Choice, Grader};
+use super::choice::Choice;
+use super::grader::Grader;
 use super::layout::{Layout, PLAIN};
 use super::program::{Program, Submission};
 use super::result::{Graded, TestResult};
@@ -54,7 +54,7 @@ impl Grader {
                 .lab
                 .error(Mistake::new("a hidden test cannot be stepped through")));
         }
-        let graded = Attempt::grade(self, submission, &chosen, false);
+        let graded = self.grade_on(submission, &chosen, false);
         let ran = || {
             graded
                 .tests

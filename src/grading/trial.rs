@@ -1,14 +1,15 @@
 //! Sets a machine up for one test: its givens, its values, and each of its calls in turn.
 
 use super::labels;
-use super::layout::{Layout, PLAIN, bits_of, parse_address};
+use super::layout::low;
+use super::placer::Placer;
 use super::streams::{contents, words};
 use super::view::View;
 use crate::asm::Sources;
-use crate::diagnose::{Finding, Kind, Placed};
-use crate::isa::{Argument, Field, Process, Scalar};
-use crate::lab::{Form, Test, Value, Width};
-use crate::machine::{Permission, Slots};
+use crate::diagnose::{Finding, Placed};
+use crate::isa::{Argument, Field, Process};
+use crate::lab::Test;
+use crate::machine::Slots;
 
 /// A test that has been set up on a machine.
 pub struct Trial {
@@ -78,9 +79,13 @@ impl Trial {
                     .inspect(|field| field.write(placer.process.state_mut(), bits)),
             );
         }
+        if given.iter().any(|field| field.slot == abi.stack_pointer) {
+            let state = placer.process.state_mut();
+            state.stack_mut().start = state.stack_pointer();
+        }
         for value in &test.given.stack {
             let bits = placer.word(value, &|| "a value given on the stack".to_owned());
-            placer.process.push(super::layout::low(bits, layout.word));
+            placer.process.push(low(bits, layout.word));
         }
         let placed = placer.finish()?;
 
@@ -142,159 +147,5 @@ impl Trial {
             .zip(kept)
             .for_each(|(field, bits)| field.write(state, bits));
         isa.set_stack_pointer(state, self.stack_base);
-    }
-}
-
-/// Writes values, and finds each block that they point to a place between unmapped gaps.
-struct Placer<'p> {
-    process: &'p mut Process,
-    layout: Layout,
-    line: u64,
-    gap: u64,
-    next: u64,
-    placed: Vec<Placed>,
-    is_full: bool,
-}
-
-impl<'p> Placer<'p> {
-    /// Text is padded so that it may be read a vector register at a time.
-    const TEXT_PADDING: u64 = 16;
-
-    fn new(process: &'p mut Process) -> Self {
-        const WIDE_GAP: u64 = 4096;
-        let room = &process.abi().values;
-        let caches = process.state().hierarchy().caches.into_iter().flatten();
-        let line = caches.map(|cache| cache.line).max().unwrap_or(64);
-        // The odd line keeps small values out of each other's cache sets.
-        let gap = if room.end - room.start > 1 << 20 {
-            WIDE_GAP + line
-        } else {
-            64
-        };
-        let layout = Layout::of(process.abi());
-        Self {
-            next: room.start + gap,
-            process,
-            layout,
-            line,
-            gap,
-            placed: Vec::new(),
-            is_full: false,
-        }
-    }
-
-    fn finish(self) -> Result<Vec<Placed>, Box<Finding>> {
-        if self.is_full {
-            let message = "this test's values do not fit in the machine's memory";
-            return Err(Finding::new(Kind::Limit, message).into());
-        }
-        Ok(self.placed)
-    }
-
-    /// Every label has been checked already.
-    fn address_of(&self, key: &str) -> u64 {
-        View::of(self.process).address_of(key).unwrap_or(0)
-    }
-
-    fn argument(&mut self, index: usize, value: &Value) -> Argument {
-        let bits = self.word(value, &|| format!("argument {}", index + 1));
-        let bits = match value.form {
-            Form::Number(_, None) => Width::I32.number(bits) as u64,
-            _ => bits,
-        };
-        Argument {
-            scalar: scalar_of(value, self.layout),
-            bits,
-        }
-    }
-
-    fn give_ram(&mut self, key: &str, value: &Value) {
-        let (address, size) = (self.address_of(key), self.layout.size(value));
-        let state = self.process.state_mut();
-        if parse_address(key).is_some()
-            && let Some(unmapped) = state.memory().first_refused(address, size, false)
-        {
-            state.map(unmapped..address + size, Permission::ReadWrite);
-        }
-        self.write(value, address, &|| {
-            format!("a value that `{key}` points to")
-        });
-    }
-
-    /// The bits that stand for a value in a register: its own, or its address.
-    fn word(&mut self, value: &Value, name: &dyn Fn() -> String) -> u64 {
-        match (value.target(), &value.form) {
-            (Some(target), _) => self.place(target, name) / self.layout.unit,
-            (None, Form::Label(label)) => self.address_of(label) / self.layout.unit,
-            (None, _) => bits_of(value),
-        }
-    }
-
-    fn place(&mut self, value: &Value, name: &dyn Fn() -> String) -> u64 {
-        let align = value.align.map_or(self.line, |align| {
-            self.line.max(u64::from(align) * self.layout.unit)
-        });
-        let address = self.next.next_multiple_of(align);
-        let size = match value.form {
-            Form::Text(_) => self.layout.size(value).next_multiple_of(Self::TEXT_PADDING),
-            _ => self.layout.size(value),
-        };
-        // Where all memory is there to be used, the gaps must be made.
-        let (is_flat, after_last) = (self.layout.unit > 1, self.next - self.gap);
-        self.next = address + size + self.gap;
-        if self.next > self.process.abi().values.end {
-            self.is_full = true;
-            return address;
-        }
-        let range = address..address + size;
-        let state = self.process.state_mut();
-        if is_flat {
-            state.unmap(after_last..self.next);
-        }
-        state.map(range.clone(), Permission::ReadWrite);
-        let index = self.placed.len();
-        self.placed.push(Placed {
-            name: name(),
-            range,
-        });
-        let outermost = self.placed[index].name.clone();
-        self.write(
-            value,
-            address,
-            &|| match outermost.starts_with("a node of ") {
-                true => outermost.clone(),
-                false => format!("a node of {outermost}"),
-            },
-        );
-        address
-    }
-
-    fn write(&mut self, value: &Value, address: u64, inner_name: &dyn Fn() -> String) {
-        let layout = self.layout;
-        layout.leaves(
-            value,
-            address,
-            &mut |address, leaf| match layout.spread(leaf) {
-                Some(bytes) => self.process.state_mut().memory_mut().poke(address, &bytes),
-                None => {
-                    let (bits, size) =
-                        (self.word(leaf, inner_name), layout.scalar_size(leaf, PLAIN));
-                    self.process
-                        .state_mut()
-                        .memory_mut()
-                        .poke_number(address, size, bits);
-                }
-            },
-        );
-    }
-}
-
-/// How a value is passed or returned.
-pub fn scalar_of(value: &Value, layout: Layout) -> Scalar {
-    match value.width() {
-        Some(Width::F32) => Scalar::F32,
-        Some(Width::F64) => Scalar::F64,
-        Some(width) if width.bytes() > layout.word => Scalar::Long,
-        _ => Scalar::Word,
     }
 }

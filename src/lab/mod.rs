@@ -2,9 +2,11 @@
 
 mod budget;
 mod error;
+mod expect;
 mod find;
 mod hardware;
 mod load;
+mod normalise;
 mod nulls;
 mod random;
 mod rewrite;
@@ -19,6 +21,7 @@ mod value_syntax;
 
 pub use budget::{Allowance, Amount, Budget, Measure, Slope};
 pub use error::{LabError, Mistake, nearest};
+pub use expect::{Expect, Part};
 pub use find::{Origin, all_labs};
 pub use hardware::{Cache, Hardware, Limits, Size};
 pub use load::{Lab, SourceFile};
@@ -26,5 +29,5 @@ pub use random::{Draws, Generator, Random, Slot};
 pub use shrink::shrink;
 pub use spanned::{Named, Span, Spanned};
 pub use spec::{Convention, FORMAT, Rules, Spec, schema};
-pub use test::{Expect, Frozen, Given, Part, Step, Test};
+pub use test::{Frozen, Given, Step, Test};
 pub use value::{Form, Value, Width};

@@ -1,14 +1,12 @@
-//! Checks what can be checked without an ISA, and puts each test into one shape.
+//! Checks what can be checked without an ISA.
 
 use std::collections::HashSet;
-use std::mem::take;
 
 use super::find::stays_inside;
+use super::normalise::{gather_steps, read_by_place};
 use super::random::{MOST_DRAWS, Source};
 use super::value_syntax::NO_WIDTH;
-use super::{
-    Expect, FORMAT, Form, Generator, Mistake, Part, Rules, Spanned, Spec, Step, Test, Value,
-};
+use super::{FORMAT, Form, Generator, Mistake, Part, Rules, Spanned, Spec, Step, Test, Value};
 
 const MOST_REPEATS: u64 = 100_000;
 
@@ -53,95 +51,6 @@ pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
 pub(super) fn unknown_format(format: &Spanned<u64>) -> Mistake {
     let message = format!("this lab is in format {format}, and this `grade` reads format {FORMAT}");
     Mistake::at(&format.span, message).help("install the `grade` that the lab was written for")
-}
-
-/// Moves the test's own call and expectations into its last step.
-fn gather_steps(test: &mut Spanned<Test>, mistakes: &mut Vec<Mistake>) {
-    let own = Step {
-        call: test.call.take(),
-        args: take(&mut test.args),
-        expect: take(&mut test.expect),
-        same_as_solution: take(&mut test.same_as_solution),
-    };
-    for step in test.steps.iter().filter(|step| step.call.is_none()) {
-        mistakes.push(Mistake::at(&step.span, "each step needs a `call`"));
-    }
-    let span = test.span.clone();
-    let Some(last) = test.steps.last_mut() else {
-        return test.steps.push(Spanned::new(own, span));
-    };
-    let stray = own
-        .call
-        .map(|call| call.span)
-        .or(own.args.first().map(|arg| arg.span.clone()));
-    if let Some(span) = stray {
-        mistakes.push(Mistake::at(
-            &span,
-            "with `steps`, each step has its own `call` and `args`",
-        ));
-    }
-    let singles = |expect: &Expect| {
-        let Expect {
-            stack,
-            result,
-            stdout,
-            exit,
-            fault,
-            args,
-            ..
-        } = expect;
-        [
-            stack.is_some(),
-            result.is_some(),
-            stdout.is_some(),
-            exit.is_some(),
-            fault.is_some(),
-            !args.is_empty(),
-        ]
-    };
-    if singles(&own.expect)
-        .into_iter()
-        .zip(singles(&last.expect))
-        .any(|both| both == (true, true))
-    {
-        let message = "the test and its last step expect the same part of the state";
-        mistakes.push(Mistake::at(&last.span, message).help("keep one of the two"));
-    }
-    last.expect.merge(own.expect);
-    last.same_as_solution.extend(own.same_as_solution);
-}
-
-/// Text means a label on the stack, and `"?"` means anything in an expected list.
-fn read_by_place(test: &mut Test) {
-    fn wildcards(values: &mut [Value]) {
-        for value in values {
-            if matches!(&value.form, Form::Text(text) if text == "?") {
-                value.form = Form::Any(None);
-            }
-        }
-    }
-    fn labels(values: &mut [Value]) {
-        for value in values {
-            if let Form::Text(name) = &mut value.form {
-                value.form = Form::Label(take(name));
-            }
-        }
-    }
-    labels(&mut test.given.stack);
-    for expect in test.expectations_mut() {
-        wildcards(&mut expect.args);
-        if let Some(stack) = &mut expect.stack {
-            wildcards(stack);
-            labels(stack);
-        }
-        for value in expect.values_mut() {
-            value.walk_mut(&mut |value| {
-                if let Form::List(members) = &mut value.form {
-                    wildcards(members);
-                }
-            });
-        }
-    }
 }
 
 fn check_test(test: &Spanned<Test>, mistakes: &mut Vec<Mistake>) {

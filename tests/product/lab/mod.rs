@@ -1,1 +1,7 @@
+//! Reading specs.
 
+mod finding;
+mod mistakes;
+mod random;
+mod saved;
+mod schema;

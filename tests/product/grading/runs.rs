@@ -1,0 +1,211 @@
+//! How runs start and end, and what they print.
+
+use super::{Course, assert_says, verdicts};
+
+const EXIT_5: &str = "f: li $a0, 5 | li $v0, 17 | syscall <<";
+
+fn printing(text: &str) -> String {
+    format!(".data | t: .asciiz \"{text}\" | .text | f: la $a0, t | li $v0, 4 | syscall")
+}
+
+#[test]
+fn exiting_inside_a_call_fails_unless_it_is_expected() {
+    Course::of_test("mips", "call = 'f'\nexpect.return = 17").fails(EXIT_5, "wrong-return");
+    Course::of_test("mips", "call = 'f'\nexpect.return = 1")
+        .fails("f: li $v0, 1 <<", "wrong-return");
+    Course::of_test("mips", "call = 'f'\nexpect.exit = 5").passes(EXIT_5);
+    Course::of_test("mips", "call = 'f'\nexpect.exit = 6").fails(EXIT_5, "wrong-return");
+    Course::of_test("mips", "call = 'f'\nexpect.exit = 0")
+        .fails("f: li $v0, 0 | jr $ra", "wrong-return");
+}
+
+#[test]
+fn an_expected_fault_must_happen() {
+    let course = Course::of_test(
+        "tiny",
+        "expect.fault = 'divide-by-zero'\nexpect.ram = { C = 1 }",
+    );
+    course.passes("ADDd 0 1 C | DIVi C 0 D");
+    course.fails("ADDd 0 2 C << | DIVi C 0 D", "wrong-ram");
+    course.fails("ADDd 0 1 C", "wrong-return");
+    course.fails("ADDd 0 1 C | POP D <<", "stack-underflow");
+}
+
+#[test]
+fn missing_stop_at_fails_that_test_alone() {
+    let course = Course::new(
+        "tiny",
+        "[[test]]\nstop_at = 'there'\nexpect.stack = []\n[[test]]\nexpect.stack = []",
+    );
+    course.fails("HALT | there: HALT", "rule");
+    assert_eq!(verdicts(&course.grade("HALT | there: HALT")), [false, true]);
+    assert_eq!(verdicts(&course.grade("HALT")), [false, true]);
+}
+
+#[test]
+fn a_label_that_only_expect_names_is_looked_up_after_a_clean_run() {
+    let course = Course::of_test("tiny", "expect.ram = { total = 1 }");
+    assert_says(
+        &course.fails("ADDd 0 1 totl <<", "assembly"),
+        "rename `totl` to `total`",
+    );
+    let faulted = course.fails("POP x", "stack-underflow");
+    assert_eq!(faulted["problems"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn on_tiny_the_result_is_the_one_value_left() {
+    let course = Course::of_test(
+        "tiny",
+        "steps = [{ call = 'f', args = [1], expect.return = 2 }, { call = 'f', args = [5], expect.return = 6 }]",
+    );
+    course.passes("f: PUSHi 1 | ADD | JMP 7");
+    course.fails("f: PUSHi 2 | JMP 7", "wrong-stack");
+    course.fails("f: POP x | JMP 7", "wrong-stack");
+    course.fails("f: PUSHi 1 | SUB << | JMP 7", "wrong-return");
+}
+
+#[test]
+fn steps_share_memory_but_not_registers_or_arguments() {
+    let course = Course::of_test(
+        "x86",
+        "steps = [{ call = 'put', args = [7] }, { call = 'take', expect.return = 7 }]",
+    );
+    course.passes("section .data | v: dd 0 | section .text | put: mov eax, [esp+4] | mov [v], eax | ret | take: mov eax, [v] | ret");
+    assert_says(
+        &course.fails(
+            "put: mov ecx, [esp+4] | ret | take: mov eax, ecx << | ret",
+            "wrong-return",
+        ),
+        "put(7)",
+    );
+}
+
+#[test]
+fn a_step_expects_its_own_output_or_all_so_far() {
+    let steps = |second| {
+        format!(
+            "steps = [{{ call = 'f', expect.stdout = 'a' }}, {{ call = 'g', expect.stdout = '{second}' }}]"
+        )
+    };
+    let both = printing("a").replace("f:", "f: | g:") + "| jr $ra";
+    Course::of_test("mips", &steps("a")).passes(&both);
+    Course::of_test("mips", &steps("aa")).passes(&both);
+    Course::of_test("mips", &steps("a")).fails(&(printing("a") + "| g: jr $ra"), "wrong-output");
+}
+
+#[test]
+fn output_ignores_line_ends_and_trailing_space_only() {
+    let course = Course::of_test("mips", "expect.stdout = \"a\\n\\n b\\n\"");
+    for right in ["a\\n\\n b", "a \\r\\n\\t\\r\\n b \\n\\n\\n", "a\\r\\r b"] {
+        course.passes(&printing(right));
+    }
+    for wrong in ["a\\n b", "a\\n\\nb", "\\na\\n\\n b", "a", "a\\n\\n b\\nc"] {
+        course.fails(&(printing(wrong) + "<<"), "wrong-output");
+    }
+}
+
+#[test]
+fn wrong_output_names_the_call_that_printed_it() {
+    let course = Course::of_test("mips", "given.stdin = [1, 2]\nexpect.stdout = '1 2'");
+    let echo = "li $v0, 5 | syscall | move $a0, $v0 | li $v0, 1 | syscall";
+    course.passes(&format!(
+        "{echo} | li $a0, 32 | li $v0, 11 | syscall | {echo}"
+    ));
+    course.fails(
+        &format!("{echo} | li $a0, 44 | li $v0, 11 | syscall << | {echo}"),
+        "wrong-output",
+    );
+}
+
+#[test]
+fn files_are_given_and_compared() {
+    let copy = |count| {
+        format!(
+            ".data | from: .asciiz \"in\" | to: .asciiz \"out\" | room: .space 8 | .text \
+            | la $a0, from | li $a1, 0 | li $v0, 13 | syscall | move $a0, $v0 | la $a1, room | li $a2, 8 | li $v0, 14 | syscall \
+            | la $a0, to | li $a1, 1 | li $v0, 13 | syscall | move $a0, $v0 | la $a1, room | li $a2, {count} | li $v0, 15 | syscall <<"
+        )
+    };
+    let binary = Course::of_test(
+        "mips",
+        "given.files.in = { i32 = [1, 0x0a0a0a0a] }\nexpect.files.out = { i32 = [1, 0x0a0a0a0a] }",
+    );
+    binary.passes(&copy(8));
+    binary.fails(&copy(7), "wrong-output");
+    binary.fails("nop", "wrong-output");
+    Course::of_test(
+        "mips",
+        "given.files.in = \"ab\\r\\n\"\nexpect.files.out = 'ab'",
+    )
+    .passes(&copy(4));
+}
+
+#[test]
+fn a_whole_program_gets_its_arguments() {
+    let course = Course::of_test("x86-64", "given.argv = ['a', 7]\nexpect.exit = 55");
+    course.passes("main: mov rax, [rsi+16] | movzx eax, byte [rax] | ret");
+}
+
+#[test]
+fn a_saved_register_that_the_test_wants_changed_is_not_clobbered() {
+    let course = Course::of_test("mips", "call = 'f'\nexpect.registers = { s0 = 1 }");
+    course.passes("f: li $s0, 1 | jr $ra");
+    course.fails("f: li $s0, 1 | li $s1, 1 << | jr $ra", "clobbered-register");
+}
+
+#[test]
+fn support_cannot_be_shadowed() {
+    let course = Course::new(
+        "mips",
+        "support = \"judge: j f\"\n[[test]]\ncall = 'judge'\nexpect.return = 1",
+    );
+    course.passes("f: li $v0, 1 | jr $ra");
+    course.fails(
+        ".globl judge | judge: li $v0, 1 | jr $ra | f: li $v0, 0 << | jr $ra",
+        "wrong-return",
+    );
+    assert_says(&course.fails("nop", "assembly"), "`f`");
+}
+
+#[test]
+fn a_project_has_several_files_and_a_finding_names_its_own() {
+    let course = Course::new(
+        "mips",
+        "submit = ['a.s', 'b.s']\n[[test]]\ncall = 'f'\nsame_as_solution = ['return']",
+    );
+    let (first, second) = ("f: j done\ndone: j g", |number| {
+        format!("g: j done\ndone: li $v0, {number}\njr $ra")
+    });
+    course.0.write("solutions/case/a.s", first);
+    course.0.write("solutions/case/b.s", second(1));
+    course.0.write("a.s", first);
+    course.0.write("b.s", second(2));
+    let problem = &course.0.grade(&["case", "--format", "json"]).json()["tests"][0]["problems"][0];
+    assert_eq!(
+        (&problem["file"], &problem["line"]),
+        (&"b.s".into(), &2.into())
+    );
+}
+
+#[test]
+fn a_student_can_try_a_case_of_their_own() {
+    let course = Course::of_test("mips", "call = 'f'\nargs = [[0], 0]\nexpect.return = 0");
+    let source = "f: sw $a1, ($a0) | addi $v0, $a1, 1 | jr $ra";
+    for args in ["[[1, 2], -9]", "[1, 2], -9"] {
+        let result = course
+            .run(source, &["--call", "f", "--args", args, "--format", "json"])
+            .json();
+        let outcome = &result["tests"][0]["outcome"];
+        assert_eq!(
+            (&outcome[0]["value"], &outcome[1]["value"]),
+            (&"-8".into(), &"[-9, 2]".into())
+        );
+    }
+    assert_eq!(
+        course
+            .run(source, &["--call", "f", "--args", "[1.5]"])
+            .status,
+        2
+    );
+}
