@@ -17,7 +17,8 @@ use std::sync::Arc;
 use super::{Abi, Argument, Field, Isa, Returned, Scalar};
 use crate::asm::{Assembled, Image, Line, LineKind, Options, Sources};
 use crate::machine::{Program, State, Width};
-use registers::{RAX, RDX, st, xmm};
+use exec::flags;
+use registers::{BACKWARDS, FLAG_RECORD, RAX, RDX, st, xmm};
 
 pub struct X86 {
     name: &'static str,
@@ -95,6 +96,15 @@ impl Isa for X86 {
             returned.bits = exec::sse::lanes::narrow(returned.bits);
         }
         returned
+    }
+
+    fn flags(&self, state: &State) -> Vec<(&'static str, bool)> {
+        let [recipe, left, right] = FLAG_RECORD.map(|slot| state.slots[slot]);
+        let set =
+            flags::evaluate(recipe, left, right) | (state.slots[BACKWARDS] * flags::DIRECTION);
+        flags::NAMES
+            .map(|(name, flag)| (name, set & flag != 0))
+            .to_vec()
     }
 
     fn mnemonics(&self) -> Vec<String> {

@@ -38,10 +38,15 @@ pub const BACKWARDS: Slot = Slot(60);
 /// The bits of `rflags` that a program can set and that change nothing here.
 pub const IDLE_FLAGS: Slot = Slot(61);
 
+/// What `rdrand` last gave.
+pub const ENTROPY: Slot = Slot(62);
+
 /// The record from which the status flags are worked out.
 pub const FLAG_RECIPE: Slot = Slot(Slot::FIRST_FLAG);
 pub const FLAG_LEFT: Slot = Slot(Slot::FIRST_FLAG + 1);
 pub const FLAG_RIGHT: Slot = Slot(Slot::FIRST_FLAG + 2);
+
+pub const FLAG_RECORD: [Slot; 3] = [FLAG_RECIPE, FLAG_LEFT, FLAG_RIGHT];
 
 pub const INTEGER_ARGUMENTS: [Slot; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 pub const FLOAT_ARGUMENTS: usize = 8;

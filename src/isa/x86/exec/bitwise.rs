@@ -33,6 +33,13 @@ fn field(value: u64, control: u64, _: u64, _: u64) -> u64 {
     low_bits(value.unbounded_shr(u32::from(control as u8)), control >> 8)
 }
 
+fn checksum(so_far: u64, data: u64, width: u64, _: u64) -> u64 {
+    const CASTAGNOLI: u64 = 0x82f6_3b78;
+    let start = so_far & Width::W32.mask() ^ data;
+    (0..argument_width(width).bits())
+        .fold(start, |sum, _| sum >> 1 ^ flag_if(sum & 1 == 1, CASTAGNOLI))
+}
+
 const NO_CARRY: Function = |_, _, _, _| 0;
 const CARRY_IF_ZERO: Function = |value, _, _, _| (value == 0).into();
 
@@ -84,6 +91,18 @@ impl Lowerer<'_> {
                 },
                 |value, count, _, _| low_bits(value, count),
             ),
+            Crc32 => {
+                let (to, from) = (self.operand(0), self.operand(1));
+                let data = self.read(from);
+                let arguments = [
+                    self.read(to),
+                    self.copy(from.width(), data).into(),
+                    width_argument(from.width()),
+                ];
+                self.produce(to, |this, slot| {
+                    this.out.compute(to.width(), slot, &arguments, checksum)
+                });
+            }
             Pdep => self.gather_or_scatter(deposit),
             Pext => self.gather_or_scatter(extract),
             Mulx => {

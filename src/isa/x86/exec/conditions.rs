@@ -5,7 +5,9 @@ use iced_x86::{ConditionCode, Mnemonic};
 use super::Lowerer;
 use super::flags::{self, ALWAYS_SET, CARRY, DIRECTION, OVERFLOW, Recipe, STATUS, Source};
 use super::operand::Operand;
-use crate::isa::x86::registers::{BACKWARDS, FLAG_LEFT, FLAG_RECIPE, FLAG_RIGHT, IDLE_FLAGS, RAX};
+use crate::isa::x86::registers::{
+    BACKWARDS, FLAG_LEFT, FLAG_RECIPE, FLAG_RECORD, FLAG_RIGHT, IDLE_FLAGS, RAX,
+};
 use crate::machine::{Alu, Cond, Slot, Test, Value, Width};
 
 /// Nested task, and the bit whose toggling shows that `cpuid` exists.
@@ -134,7 +136,7 @@ impl Lowerer<'_> {
             self.copy(recipe.width, right),
         );
         let record = [recipe.packed().into(), left.into(), Value::Slot(right)];
-        for (slot, value) in [FLAG_RECIPE, FLAG_LEFT, FLAG_RIGHT].into_iter().zip(record) {
+        for (slot, value) in FLAG_RECORD.into_iter().zip(record) {
             self.out.select(Width::W64, slot, condition, value, slot);
         }
         self.after.recipe = Recipe::EXPLICIT;

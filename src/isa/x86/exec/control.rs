@@ -1,13 +1,15 @@
 //! Jumps, calls, and the instructions that leave the processor.
 
 use iced_x86::{Code, ConditionCode, Mnemonic};
+use rand_core::Rng;
+use rand_pcg::Pcg32;
 
 use super::Lowerer;
-use super::flags::Recipe;
-use super::operand::Operand;
+use super::flags::{CARRY, Recipe};
+use super::operand::{Operand, plain};
 use crate::isa::x86::library;
 use crate::isa::x86::program::Trap;
-use crate::isa::x86::registers::RCX;
+use crate::isa::x86::registers::{ENTROPY, RCX};
 use crate::machine::{Alu, Cond, Failure, FaultKind, Flow, Test, Value, Width};
 
 static OTHER_INTERRUPT: Failure = Failure {
@@ -39,6 +41,12 @@ static SYSCALL_IN_32_BITS: Failure = Failure {
 static OVERFLOW_TRAP: Failure = Failure {
     kind: FaultKind::Overflow,
     message: "`into` found the overflow flag set",
+    help: None,
+};
+
+static OUT_OF_BOUNDS: Failure = Failure {
+    kind: FaultKind::BadAddress,
+    message: "`bound` found the index out of range",
     help: None,
 };
 
@@ -82,6 +90,16 @@ impl Lowerer<'_> {
                 let test = self.test(ConditionCode::o);
                 self.out.fault_if(test, &OVERFLOW_TRAP);
             }
+            Bound => self.check_bounds(),
+            Rdrand | Rdseed => {
+                let to = self.operand(0);
+                self.out
+                    .compute(Width::W64, ENTROPY, &[ENTROPY.into()], |state, _, _, _| {
+                        Pcg32::new(state, 0).next_u64()
+                    });
+                self.write(to, ENTROPY);
+                self.record_explicit(CARRY);
+            }
             Cpuid => self.out.trap(Trap::Cpuid.number()),
             Rdtsc => self.out.trap(Trap::TimeStamp.number()),
             Rdtscp => {
@@ -123,6 +141,16 @@ impl Lowerer<'_> {
         self.push(self.word, self.instruction.next_ip());
         self.out.set_flow(Flow::Call);
         self.out.jump(target);
+    }
+
+    fn check_bounds(&mut self) {
+        let ((operand, index), address) = (self.one_operand(), self.address());
+        let width = operand.width();
+        for (offset, outside) in [(0, Cond::Lt), (width.bytes() as i64, Cond::Gt)] {
+            let bound = self.load(plain(address.plus(offset), width));
+            self.out
+                .fault_if(Test::new(outside, width, index, bound), &OUT_OF_BOUNDS);
+        }
     }
 
     fn jump_if_no_count(&mut self, width: Width) {

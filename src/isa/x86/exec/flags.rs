@@ -18,6 +18,16 @@ pub const STATUS: u64 = CARRY | PARITY | ADJUST | ZERO | SIGN | OVERFLOW;
 /// The bits that a user process always reads as set: bit 1, and interrupts enabled.
 pub const ALWAYS_SET: u64 = 0x202;
 
+pub const NAMES: [(&str, u64); 7] = [
+    ("ZF", ZERO),
+    ("SF", SIGN),
+    ("CF", CARRY),
+    ("OF", OVERFLOW),
+    ("PF", PARITY),
+    ("AF", ADJUST),
+    ("DF", DIRECTION),
+];
+
 /// What last set the flags, and so what its two recorded operands mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {

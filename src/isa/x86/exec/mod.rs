@@ -83,7 +83,7 @@ fn unsupported(instruction: &Instruction) -> Stop {
     } else {
         (
             format!("this `{name}` instruction is not supported"),
-            "The integer instructions, SSE, SSE2 and x87 are; AVX, MMX and segments are not.",
+            "The integer instructions, SSE, SSE2 and x87 are; AVX and MMX are not.",
         )
     };
     Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned())

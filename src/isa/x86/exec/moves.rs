@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         let (to, from) = (self.operand(0), self.operand(1));
         match from {
             Operand::Memory(place) => _ = self.produce(to, |this, slot| this.out.load(slot, place)),
-            _ if from.width() < to.width() => {
+            _ if self.instruction.mnemonic() == Mnemonic::Movzx => {
                 let value = self.read(from);
                 self.produce(to, |this, slot| this.out.mov(from.width(), slot, value));
             }

@@ -1,6 +1,6 @@
 //! Reading and writing the operands of integer instructions.
 
-use iced_x86::{Instruction, OpKind, Register};
+use iced_x86::{Instruction, Mnemonic, OpKind, Register};
 
 use super::Lowerer;
 use crate::isa::Field;
@@ -92,7 +92,16 @@ impl Lowerer<'_> {
         let known = |register: Register| {
             register == Register::None || register.is_gpr() || register.is_xmm() || register.is_st()
         };
-        (0..self.instruction.op_count()).all(|index| known(self.instruction.op_register(index)))
+        // Every segment is all of memory, so a selector can be read, or copied to `ds` or `es`.
+        let harmless = |index: u32, register: Register| match self.instruction.mnemonic() {
+            Mnemonic::Mov | Mnemonic::Pop if index == 0 => {
+                matches!(register, Register::DS | Register::ES)
+            }
+            _ => register.is_segment_register(),
+        };
+        let mut registers = (0..self.instruction.op_count())
+            .map(|index| (index, self.instruction.op_register(index)));
+        registers.all(|(index, register)| known(register) || harmless(index, register))
     }
 
     pub(super) fn operand(&mut self, index: u32) -> Operand {
@@ -101,6 +110,9 @@ impl Lowerer<'_> {
                 high @ (Register::AH | Register::CH | Register::DH | Register::BH) => {
                     Operand::high_byte(slot_of(high))
                 }
+                Register::CS if self.word == Width::W64 => Operand::Constant(0x33),
+                Register::CS => Operand::Constant(0x23),
+                segment if segment.is_segment_register() => Operand::Constant(0x2b),
                 register => Operand::register(slot_of(register), width_of(register.size())),
             },
             OpKind::Memory => Operand::memory(self.address(), self.memory_width()),

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    fn shrink_source(&mut self, mode: Value, function: Function) -> Option<()> {
+    pub(super) fn shrink_source(&mut self, mode: Value, function: Function) -> Option<()> {
         let (to, [low, high]) = (self.vector_register(0)?, self.halves(1));
         let result = self.compute(Width::W64, &[low, high, mode], function);
         self.set_halves(to, [result.into(), 0.into()]);

@@ -63,6 +63,21 @@ fn sum<T: Float>(a: T, b: T) -> T {
     settled(a, b, a + b)
 }
 
+fn difference<T: Float>(a: T, b: T) -> T {
+    settled(a, b, a - b)
+}
+
+/// Multiplies lanes, and clears those that are not in `mask`.
+fn multiply<T: Float>(a: u64, b: u64, mask: u64, _: u64) -> u64 {
+    zip(a, b, |a: T, b| settled(a, b, a * b)) & mask
+}
+
+/// Puts the sum of a whole register's lanes in each lane of `mask`.
+fn total<T: Float>(low: u64, high: u64, mask: u64, _: u64) -> u64 {
+    let total = lanes::split::<T>(pairs(low, high, sum::<T>)).reduce(sum::<T>);
+    zip(0, 0, |zero: T, _| total.unwrap_or(zero)) & mask
+}
+
 impl Lowerer<'_> {
     pub(super) fn float_lanes(&mut self) -> Option<()> {
         use Lanes::{All, Lowest};
@@ -97,6 +112,10 @@ impl Lowerer<'_> {
             Comisd | Ucomisd => self.compare_into_flags(W64),
             Haddps => self.shrink_both(|low, high, _, _| pairs(low, high, sum::<f32>)),
             Haddpd => self.shrink_both(|low, high, _, _| pairs(low, high, sum::<f64>)),
+            Hsubps => self.shrink_both(|low, high, _, _| pairs(low, high, difference::<f32>)),
+            Hsubpd => self.shrink_both(|low, high, _, _| pairs(low, high, difference::<f64>)),
+            Dpps => self.dot_product(W32, multiply::<f32>, total::<f32>),
+            Dppd => self.dot_product(W64, multiply::<f64>, total::<f64>),
             mnemonic => binary(mnemonic).and_then(|(lanes, function)| self.binary(lanes, function)),
         }
     }
@@ -126,6 +145,29 @@ impl Lowerer<'_> {
             _ => self.vector_rounding(),
         };
         self.unary(lanes, mode, function)
+    }
+
+    fn dot_product(&mut self, width: Width, multiply: Function, total: Function) -> Option<()> {
+        let (to, from, control) = (self.vector_register(0)?, self.halves(1), self.immediate(2));
+        let per_half = 8 / width.bytes();
+        let mask = |chosen: u64, half: usize| {
+            let lanes =
+                (0..per_half).filter(|lane| chosen >> (half as u64 * per_half + lane) & 1 == 1);
+            Value::Const(
+                lanes
+                    .map(|lane| width.mask() << (lane * u64::from(width.bits())))
+                    .sum(),
+            )
+        };
+        let [low, high] = [0, 1].map(|half| {
+            let arguments = [to[half].into(), from[half], mask(control >> 4, half)];
+            self.compute(Width::W64, &arguments, multiply).into()
+        });
+        for (half, to) in to.into_iter().enumerate() {
+            self.out
+                .compute(Width::W64, to, &[low, high, mask(control, half)], total);
+        }
+        Some(())
     }
 
     fn compare_into_flags(&mut self, width: Width) -> Option<()> {

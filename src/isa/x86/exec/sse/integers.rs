@@ -64,6 +64,13 @@ fn binary(mnemonic: Mnemonic) -> Option<Function> {
         Pmaddwd => lanewise!(|a: i32, b| {
             (i32::from(a as i16) * i32::from(b as i16)).wrapping_add((a >> 16) * (b >> 16))
         }),
+        Pmaddubsw => lanewise!(|a: i16, b| {
+            (i16::from(a as u8) * i16::from(b as i8)).saturating_add((a >> 8 & 0xff) * (b >> 8))
+        }),
+        Pmulhrsw => lanewise!(|a: i16, b| ((i32::from(a) * i32::from(b) + 0x4000) >> 15) as i16),
+        Psignb => lanewise!(|a: i8, b| a.wrapping_mul(b.signum())),
+        Psignw => lanewise!(|a: i16, b| a.wrapping_mul(b.signum())),
+        Psignd => lanewise!(|a: i32, b| a.wrapping_mul(b.signum())),
         Psadbw => |a, b, _, _| split(zip(a, b, u8::abs_diff)).map(u8::to_lane).sum(),
         _ => return None,
     })
@@ -111,6 +118,14 @@ impl Lowerer<'_> {
             Packusdw => self.shrink_both(|low, high, _, _| pack::<i32, u16>(low, high, 0, 65535)),
             Phaddw => self.shrink_both(|low, high, _, _| pairs(low, high, u16::wrapping_add)),
             Phaddd => self.shrink_both(|low, high, _, _| pairs(low, high, u32::wrapping_add)),
+            Phaddsw => self.shrink_both(|low, high, _, _| pairs(low, high, i16::saturating_add)),
+            Phsubw => self.shrink_both(|low, high, _, _| pairs(low, high, u16::wrapping_sub)),
+            Phsubd => self.shrink_both(|low, high, _, _| pairs(low, high, u32::wrapping_sub)),
+            Phsubsw => self.shrink_both(|low, high, _, _| pairs(low, high, i16::saturating_sub)),
+            Phminposuw => self.shrink_source(none, |low, high, _, _| {
+                let least = split::<u16>(low).chain(split(high)).zip(0u64..).min();
+                least.map_or(0, |(value, index)| index << 16 | u64::from(value))
+            }),
             mnemonic => self.by_halves(none, binary(mnemonic)?),
         }
     }

@@ -1,6 +1,6 @@
 //! Arithmetic on the lanes of half a vector register.
 
-use std::ops::Add;
+use std::ops::{Add, Mul, Sub};
 
 use crate::machine::Width;
 
@@ -29,7 +29,7 @@ macro_rules! integer_lanes {
 }
 integer_lanes!(u8 i8 u16 i16 u32 i32 u64 i64);
 
-pub trait Float: Lane + Add<Output = Self> + Into<f64> {
+pub trait Float: Lane + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     /// The bit that makes a NaN a quiet one.
     const QUIET: u64;
     /// The NaN that x86 gives for an invalid operation. Other processors give other ones.

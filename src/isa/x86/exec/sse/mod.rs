@@ -1,4 +1,4 @@
-//! SSE and SSE2, and the common instructions of SSE3 to SSE4.2.
+//! SSE and SSE2, and nearly all of SSE3, SSSE3 and SSE4.1.
 //!
 //! A register is two slots, and nearly every instruction treats each half on its own.
 

@@ -83,6 +83,14 @@ impl Lowerer<'_> {
             }),
             Psrldq => self.permute(W8, |lane| byte_of_both(16 + lane + control)),
             Palignr => self.permute(W8, |lane| byte_of_both(lane + control)),
+            Insertps => {
+                let taken = if self.is_memory(1) { 0 } else { field(3) };
+                self.permute(W32, |lane| match lane {
+                    _ if control >> lane & 1 == 1 => Zero,
+                    _ if lane == field(2) => Source(taken),
+                    _ => Destination(lane),
+                })
+            }
             Pblendw => self.permute(W16, blend),
             Blendps => self.permute(W32, blend),
             Blendpd => self.permute(W64, blend),

@@ -1,0 +1,21 @@
+//! The manual's lists are those of the code.
+
+use asmgrade::isa::x86::{library, linux};
+
+use crate::common::assert_generated;
+
+#[test]
+fn the_calls_are_listed() {
+    let mut page = String::from("| System call | `syscall` | `int 0x80` |\n| --- | --- | --- |\n");
+    for service in linux::SERVICES {
+        let [wide, narrow] = service
+            .numbers
+            .map(|number| number.map_or(String::new(), |n| n.to_string()));
+        page += &format!("| `{}` | {wide} | {narrow} |\n", service.name);
+    }
+    page += "\n| C library | Functions |\n| --- | --- |\n";
+    for (group, names) in library::offered() {
+        page += &format!("| {group} | `{}` |\n", names.join("` `"));
+    }
+    assert_generated("docs/x86-runtime.md", &page);
+}
