@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use iced_x86::{Decoder, DecoderOptions, Instruction};
 
+use super::layout::BREAK_END;
 use super::library::{self, Stub};
 use super::linux::{self, Gate};
 use super::{exec, processor};
@@ -20,21 +21,23 @@ pub enum Trap {
     Interrupt,
     Cpuid,
     TimeStamp,
-    /// A `call` of the library function at this address.
+    /// The instruction at this address cannot be carried out.
+Unsupported(u64),
+/// A `call` of the library function at this address.
     Called(u64),
     /// The library's stub at this address was reached in some other way.
     Reached(u64),
 }
 
 impl Trap {
-    /// The library's addresses are even, and far above the other numbers.
+    /// Code lies far above the small numbers, and the library's addresses, all even, above that.
     pub fn number(self) -> u32 {
         match self {
             Self::Syscall => 0,
             Self::Interrupt => 1,
             Self::Cpuid => 2,
             Self::TimeStamp => 3,
-            Self::Called(address) => address as u32,
+            Self::Unsupported(address) | Self::Called(address) => address as u32,
             Self::Reached(address) => address as u32 + 1,
         }
     }
@@ -45,7 +48,8 @@ impl Trap {
             1 => Self::Interrupt,
             2 => Self::Cpuid,
             3 => Self::TimeStamp,
-            _ if number.is_multiple_of(2) => Self::Called(number.into()),
+            _ if u64::from(number) < BREAK_END => Self::Unsupported(number.into()),
+_ if number.is_multiple_of(2) => Self::Called(number.into()),
             _ => Self::Reached(u64::from(number) - 1),
         }
     }
@@ -155,7 +159,8 @@ impl Program for Executable {
                 Stop::fault(FaultKind::BadJump, "these bytes are no instruction").with_help(help),
             );
         }
-        exec::lower(&instruction, self.abi.word, out)
+        exec::lower(&instruction, self.abi.word, out);
+Ok(())
     }
 
     fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
@@ -164,8 +169,10 @@ impl Program for Executable {
             Trap::Interrupt => linux::call(guest, Gate::Interrupt, self.abi.word)?,
             Trap::Cpuid => processor::identify(guest),
             Trap::TimeStamp => processor::read_time_stamp(guest),
-            Trap::Called(address) => {
-                self.check_linked(address)?;
+            Trap::Unsupported(address) => {
+return Err(exec::unsupported(&self.decode(address).next().unwrap_or_default()));
+}
+Trap::Called(address) => { self.check_linked(address)?;
                 library::call_directly(guest, self.abi, address)?;
             }
             Trap::Reached(address) => {

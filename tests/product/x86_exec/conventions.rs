@@ -86,7 +86,7 @@ fn forbid_covers_families_suffixes_prefixes_and_bytes() {
         ("pushq", "push %rax", true),
     ];
     for (rule, line, forbidden) in cases {
-        let keys = format!("call = 'f'\nexpect.return = 0\nrules.forbid = ['{rule}']");
+        let keys = format!("call = 'f'\nexpect.return = 0\n[rules]\nforbid = ['{rule}']");
         let test = graded(
             "x86-64",
             &keys,

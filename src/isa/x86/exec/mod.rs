@@ -15,6 +15,7 @@ pub mod x87;
 
 use iced_x86::{Instruction, InstructionInfoFactory, InstructionInfoOptions, Mnemonic, OpAccess};
 
+use super::program::Trap;
 use crate::machine::{FaultKind, Lowering, Stop, Width};
 use conditions::Known;
 
@@ -29,7 +30,7 @@ struct Lowerer<'a> {
     after: Known,
 }
 
-pub fn lower(instruction: &Instruction, word: Width, out: &mut Lowering) -> Result<(), Stop> {
+pub fn lower(instruction: &Instruction, word: Width, out: &mut Lowering) {
     out.set_length(instruction.len() as u64);
     let before = Known::unpack(out.memo);
     let mut lowerer = Lowerer {
@@ -42,11 +43,10 @@ pub fn lower(instruction: &Instruction, word: Width, out: &mut Lowering) -> Resu
     lowerer
         .out
         .set_register_accesses(register_accesses(instruction));
-    lowerer
-        .any_family()
-        .ok_or_else(|| unsupported(instruction))?;
+    if lowerer.any_family().is_none() {
+lowerer.out.trap(Trap::Unsupported(instruction.ip()).number());
+}
     lowerer.out.memo = lowerer.after.packed();
-    Ok(())
 }
 
 impl Lowerer<'_> {
@@ -73,7 +73,7 @@ pub fn mnemonic_name(mnemonic: Mnemonic) -> String {
     format!("{mnemonic:?}").to_ascii_lowercase()
 }
 
-fn unsupported(instruction: &Instruction) -> Stop {
+pub fn unsupported(instruction: &Instruction) -> Stop {
     let name = mnemonic_name(instruction.mnemonic());
     let (message, help) = if instruction.is_privileged() {
         (
