@@ -111,6 +111,10 @@ impl Isa for X86 {
         syntax::mnemonics()
     }
 
+    fn library_functions(&self) -> Vec<&'static str> {
+        library::names().collect()
+    }
+
     fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String> {
         let instructions = program::decode(image, self.abi.word, line.address);
         instructions

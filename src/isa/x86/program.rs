@@ -22,8 +22,8 @@ pub enum Trap {
     Cpuid,
     TimeStamp,
     /// The instruction at this address cannot be carried out.
-Unsupported(u64),
-/// A `call` of the library function at this address.
+    Unsupported(u64),
+    /// A `call` of the library function at this address.
     Called(u64),
     /// The library's stub at this address was reached in some other way.
     Reached(u64),
@@ -49,7 +49,7 @@ impl Trap {
             2 => Self::Cpuid,
             3 => Self::TimeStamp,
             _ if u64::from(number) < BREAK_END => Self::Unsupported(number.into()),
-_ if number.is_multiple_of(2) => Self::Called(number.into()),
+            _ if number.is_multiple_of(2) => Self::Called(number.into()),
             _ => Self::Reached(u64::from(number) - 1),
         }
     }
@@ -160,7 +160,7 @@ impl Program for Executable {
             );
         }
         exec::lower(&instruction, self.abi.word, out);
-Ok(())
+        Ok(())
     }
 
     fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
@@ -170,9 +170,12 @@ Ok(())
             Trap::Cpuid => processor::identify(guest),
             Trap::TimeStamp => processor::read_time_stamp(guest),
             Trap::Unsupported(address) => {
-return Err(exec::unsupported(&self.decode(address).next().unwrap_or_default()));
-}
-Trap::Called(address) => { self.check_linked(address)?;
+                return Err(exec::unsupported(
+                    &self.decode(address).next().unwrap_or_default(),
+                ));
+            }
+            Trap::Called(address) => {
+                self.check_linked(address)?;
                 library::call_directly(guest, self.abi, address)?;
             }
             Trap::Reached(address) => {

@@ -44,8 +44,10 @@ pub fn lower(instruction: &Instruction, word: Width, out: &mut Lowering) {
         .out
         .set_register_accesses(register_accesses(instruction));
     if lowerer.any_family().is_none() {
-lowerer.out.trap(Trap::Unsupported(instruction.ip()).number());
-}
+        lowerer
+            .out
+            .trap(Trap::Unsupported(instruction.ip()).number());
+    }
     lowerer.out.memo = lowerer.after.packed();
 }
 

@@ -223,7 +223,7 @@ pub fn offered() -> impl Iterator<Item = (&'static str, Vec<&'static str>)> {
 
 /// The function that glibc's headers turned into this name, such as `scanf` for `__isoc99_scanf`.
 /// A checking variant counts if its further arguments come last.
-pub fn plain_name(name: &str) -> &str {
+fn plain_name(name: &str) -> &str {
     let checked = name
         .strip_prefix("__")
         .and_then(|name| name.strip_suffix("_chk"));
