@@ -3,12 +3,17 @@
 //! `cargo bench` measures everything; `cargo bench -- spim class` only the parts that are named.
 
 mod cachegrind;
+mod class;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod measure;
 mod spim;
 
-const PARTS: &[(&str, fn())] = &[("cachegrind", cachegrind::measure), ("spim", spim::measure)];
+const PARTS: &[(&str, fn())] = &[
+    ("cachegrind", cachegrind::measure),
+    ("spim", spim::measure),
+    ("class", class::measure),
+];
 
 fn main() {
     let wanted: Vec<String> = std::env::args()

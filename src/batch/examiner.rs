@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use super::intake::entry::Entry;
+use super::intake::names::{classify, is_named, last_part};
 use super::intake::{self, Choice, Wanted, WantedFile, choose};
 use super::row::{Refusal, Status, listing};
 use crate::asm::limits::MAX_DIAGNOSTICS;
@@ -19,7 +20,7 @@ pub struct Examiner<'a> {
 
 pub struct Examined {
     pub graded: Graded,
-    pub files: Vec<SourceFile>,
+    pub submission: Submission,
     pub remarks: Vec<String>,
 }
 
@@ -36,6 +37,23 @@ impl<'a> Examiner<'a> {
             is_program: Box::new(|saved| is_program(grader, saved)),
         };
         Self { grader, wanted }
+    }
+
+    /// Says so if a zero may come from grading the wrong file: one named after neither the lab nor
+    /// the student may be another lab's.
+    pub fn doubt(&self, examined: &Examined, student: &str) -> Option<String> {
+        let [file] = examined.submission.files.as_slice() else {
+            return None;
+        };
+        let mut names = self.wanted.files.iter().map(|file| file.name.as_str());
+        let name = last_part(&file.name);
+        let expected = classify(name).0 == student || names.any(|it| is_named(name, it));
+        (examined.graded.score == 0.0 && !expected).then(|| {
+            format!(
+                "`{}` earns nothing, and is not named after this lab",
+                file.name
+            )
+        })
     }
 
     /// The files that every student was given.
@@ -59,7 +77,7 @@ impl<'a> Examiner<'a> {
         };
         Ok(Examined {
             graded: self.grader.grade(&submission),
-            files: submission.files,
+            submission,
             remarks: choice.remarks,
         })
     }

@@ -2,26 +2,41 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
+
 use super::layout::Submission;
 use super::row::Refusal;
 use crate::grading::result::Graded;
-use crate::report::{one_line, text};
+use crate::grading::{self, Choice, Grader};
+use crate::report::{html, one_line, text};
 
 pub const FOLDER: &str = "feedback/";
 const LONGEST_STEM_BYTES: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Feedback {
+    /// The report as in a terminal.
     Text,
+    /// One offline page, with a replay of the first failing test.
+    Html,
 }
 
 impl Feedback {
     /// A file's ending and content, with nothing of a hidden test but its verdict.
-    pub fn of(self, graded: Graded) -> (&'static str, String) {
-        let graded = graded.for_student();
-        match self {
-            Self::Text => ("txt", text::plain(&graded)),
-        }
+    pub fn of(
+        self,
+        grader: &Grader,
+        submission: &grading::Submission,
+        graded: Graded,
+    ) -> Result<(&'static str, String)> {
+        let lab = std::slice::from_ref(&grader.lab.name);
+        Ok(match self {
+            Self::Text => ("txt", text::plain(&graded.for_student())),
+            Self::Html => (
+                "html",
+                html::page(grader, submission, &Choice::All, &graded, lab)?,
+            ),
+        })
     }
 
     pub fn of_refusal(lab: &str, refusal: &Refusal) -> (&'static str, String) {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::examiner::{Examiner, surviving_panics};
+use super::examiner::{Examined, Examiner, surviving_panics};
 use super::feedback::{self, Feedback};
 use super::intake::names::is_number;
 use super::layout::Submission;
@@ -65,13 +65,21 @@ impl Marker<'_> {
             feedback: String::new(),
         };
         let work = || {
-            let examined = self.examiner.examine(&submission.files)?;
-            let kept = self.results.keep(index, &examined.graded);
-            let marks = Marks::of(&examined.graded);
-            let prints = self.comparer.prints(&examined.files);
-            let told = self.feedback.of(examined.graded);
-            row.files = examined.files.into_iter().map(|file| file.name).collect();
-            (row.marks, row.note) = (Some(marks), examined.remarks.join("; "));
+            let mut examined = self.examiner.examine(&submission.files)?;
+            let doubt = self.examiner.doubt(&examined, &submission.students[0].id);
+            examined.remarks.extend(doubt);
+            let Examined {
+                graded,
+                submission,
+                remarks,
+            } = examined;
+            let kept = self.results.keep(index, &graded);
+            let marks = Marks::of(&graded);
+            let prints = self.comparer.prints(&submission.files);
+            let told = self.feedback.of(self.examiner.grader, &submission, graded);
+            let told = told.map_err(|error| Status::Error.because(error.to_string()))?;
+            row.files = submission.files.into_iter().map(|file| file.name).collect();
+            (row.marks, row.note) = (Some(marks), remarks.join("; "));
             Ok((kept, told, prints))
         };
         let (kept, (ending, told), prints) =

@@ -15,7 +15,7 @@ mod row;
 mod run;
 mod sheet;
 mod similar;
-mod similarity;
+pub mod similarity;
 pub mod summary;
 
 pub use examiner::grade_upload;

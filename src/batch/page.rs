@@ -15,7 +15,8 @@ use crate::report::{counted, grouped, one_line};
 pub const NAME: &str = "class.html";
 /// A lab with no more whole points than this has a bar for each score.
 const MOST_BARS: f64 = 20.0;
-const MOST_RANKED: usize = 25;
+const MOST_RANKED: usize = 20;
+const MOST_NAMED: usize = 5;
 
 #[derive(Template)]
 #[template(path = "class.html")]
@@ -127,10 +128,11 @@ fn mistakes<'a>(lab: &Lab, graded: &[(&'a Row, &'a Marks)]) -> Vec<Group<'a>> {
         let failed = (0..marks.tests.len()).filter(|&at| !marks.tests[at].1);
         let entry = groups.entry((example.kind, failed.collect::<Vec<_>>()));
         let group = entry.or_insert_with_key(|(_, failed)| {
-            let names = failed.iter().map(|&at| lab.spec.tests[at].name.as_str());
-            let tests = match failed.len() {
-                count if count > 1 && count == marks.tests.len() => "every test".to_owned(),
-                _ => names.collect::<Vec<_>>().join(", "),
+            let passed = (0..marks.tests.len()).filter(|&at| marks.tests[at].1);
+            let tests = match (failed.len(), passed.clone().count()) {
+                (2.., 0) => "every test".to_owned(),
+                (4.., 1 | 2) => format!("every test but {}", test_names(lab, passed)),
+                _ => test_names(lab, failed.iter().copied()),
             };
             Group {
                 example,
@@ -143,6 +145,15 @@ fn mistakes<'a>(lab: &Lab, graded: &[(&'a Row, &'a Marks)]) -> Vec<Group<'a>> {
     let mut groups: Vec<Group> = groups.into_values().collect();
     groups.sort_by_key(|group| std::cmp::Reverse(group.rows.len()));
     groups
+}
+
+fn test_names(lab: &Lab, mut tests: impl Iterator<Item = usize>) -> String {
+    let first = tests.by_ref().take(MOST_NAMED);
+    let first: Vec<_> = first.map(|at| lab.spec.tests[at].name.as_str()).collect();
+    match tests.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
 }
 
 fn ranking<'a>(graded: &[(&'a Row, &Marks)]) -> Vec<Ranked<'a>> {

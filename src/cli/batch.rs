@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::labs::{self, told};
+use super::labs;
 use super::package::warn_if_built_in;
 use super::terminal;
 use crate::batch::{self, Feedback, Gradebook, Job, Layout, Roster, summary};
@@ -55,7 +55,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let grader = Grader::new(labs::find(&args.lab)?, args.seed).map_err(told)?;
+    let grader = labs::grader(&args.lab, args.seed)?;
     warn_if_built_in(&grader);
     match (args.single, &args.out) {
         (Some(platform), _) => single(&grader, &args.path, platform),

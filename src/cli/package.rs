@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         names.retain(|name| Path::new(&format!("labs/{name}.toml")).is_file());
         ensure!(!names.is_empty(), "there is no lab in ./labs; name one");
     }
-    let bind = |name: &String| Grader::new(labs::find(name)?, None).map_err(told);
+    let bind = |name: &String| labs::grader(name, None);
     let graders = names.iter().map(bind).collect::<Result<Vec<_>>>()?;
     let done = match args.reader {
         Reader::Students => for_students(args, &graders)?,

@@ -96,7 +96,7 @@ pub fn unpack_all(entries: &[Entry], allowance: &mut Allowance) -> (Vec<Entry>, 
     let mut level = entries.to_vec();
     for depth in 0..=MAX_DEPTH {
         for entry in std::mem::take(&mut level) {
-            if entry.is_folder() {
+            if entry.is_folder() || is_litter(entry.name()) {
                 continue;
             } else if classify(entry.name()).1 != Sort::Archive {
                 files.push(entry);

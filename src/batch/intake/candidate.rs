@@ -2,6 +2,7 @@
 
 use super::archive::Allowance;
 use super::entry::Entry;
+use super::names::last_part;
 use crate::asm::decode;
 use crate::asm::limits::MAX_SOURCE_BYTES;
 
@@ -15,7 +16,8 @@ const SIGNATURES: [(&[u8], &str); 7] = [
     (b"<!DOCTYPE", "a web page"),
     (b"version https://git-lfs", "a Git LFS pointer"),
 ];
-const SAMPLE_BYTES: usize = 8 << 10;
+/// As much of a file as is looked at to tell what it is.
+pub const SAMPLE_BYTES: usize = 8 << 10;
 
 pub struct Candidate {
     pub path: String,
@@ -51,6 +53,14 @@ impl Candidate {
         }
     }
 
+    pub fn name(&self) -> &str {
+        last_part(&self.path)
+    }
+
+    pub fn sample(&self) -> &[u8] {
+        &self.essence[..self.essence.len().min(SAMPLE_BYTES)]
+    }
+
     /// The names of the files that this one includes.
     pub fn includes(&self) -> impl Iterator<Item = String> {
         self.essence
@@ -63,7 +73,7 @@ impl Candidate {
                 ["include", "import"].into_iter().find(known)?;
                 let mut parts = rest.split(['"', '\'', '<', '>', '#', ';']).map(str::trim);
                 let path = parts.find(|part| !part.is_empty())?;
-                path.rsplit(['/', '\\']).next().map(str::to_owned)
+                Some(last_part(path).to_owned())
             })
     }
 }

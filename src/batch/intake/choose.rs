@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::archive::{Allowance, unpack_all};
 use super::candidate::{Candidate, essence};
 use super::entry::{CLOSED, Content, Entry};
-use super::names::{Sort, classify, is_named};
+use super::names::{Sort, classify, is_exactly_named, is_named};
+use super::own_files::OwnFiles;
 use crate::asm::Includes;
-use crate::asm::limits::MAX_SOURCE_BYTES;
 use crate::batch::row::{Refusal, Status, listing};
 
 /// Files that are read for one of a lab's files. Past it, no choice would be more than a guess.
@@ -49,15 +49,14 @@ struct Chooser<'a> {
 }
 
 pub fn choose(sent: &[Entry], wanted: &Wanted) -> Result<Choice, Refusal> {
-    let mut allowance = Allowance::for_submission();
-    let (entries, mut closed) = unpack_all(sent, &mut allowance);
+    let (entries, mut closed) = unpack_all(sent, &mut Allowance::for_submission());
     let is_closed = |entry: &&Entry| matches!(&entry.content, Content::Refused(it) if it == CLOSED);
     let folders = entries.iter().filter(is_closed);
     closed.extend(folders.map(|entry| format!("`{}` {CLOSED}", entry.path)));
     let mut chooser = Chooser {
         wanted,
         entries: &entries,
-        allowance,
+        allowance: Allowance::for_submission(),
         closed: &closed,
         unreadable: Vec::new(),
     };
@@ -88,7 +87,7 @@ pub fn choose(sent: &[Entry], wanted: &Wanted) -> Result<Choice, Refusal> {
     }
     Ok(Choice {
         files,
-        includes: Arc::new(OwnFiles(entries)),
+        includes: Arc::new(OwnFiles::new(entries)),
         remarks,
     })
 }
@@ -101,8 +100,8 @@ impl Chooser<'_> {
         let sole = wanted.files.len() == 1;
         // `part-1.s` is no copy of `part.s` in a lab that asks for both.
         let is_rival = |name: &str| {
-            let mut others = wanted.files.iter().filter(|it| it.name != file.name);
-            others.any(|other| is_named(name, &other.name) && is_named(&other.name, &file.name))
+            let mut files = wanted.files.iter();
+            !is_exactly_named(name, &file.name) && files.any(|it| is_exactly_named(name, &it.name))
         };
         let named = |name: &str| is_named(name, &file.name) && !is_rival(name);
 
@@ -125,19 +124,19 @@ impl Chooser<'_> {
             _ => false,
         })?;
         others.retain(|found| !wanted.support.iter().any(|it| essence(it) == found.essence));
-        let included: BTreeSet<String> = others.iter().flat_map(inclusions).collect();
+        let included: BTreeSet<String> = best.iter().chain(&others).flat_map(inclusions).collect();
         let (mut others, doubtful): (Vec<_>, Vec<_>) = others.into_iter().partition(|found| {
-            let name = file_name(found);
-            let program = classify(name).1 == Sort::Source || (wanted.is_program)(&found.saved);
+            let name = found.name();
+            let program = classify(name).1 == Sort::Source || (wanted.is_program)(found.sample());
             program && is_work(found) && !included.iter().any(|it| is_named(name, it))
         });
         if others.is_empty() {
             // Nothing stands against an untouched starter, or a text that bears the lab's name.
             best.extend(doubtful.into_iter().filter(|found| {
-                let (name, blank) = (file_name(found), found.essence.is_empty());
+                let (name, blank) = (found.name(), found.essence.is_empty());
                 named(name) || (classify(name).1 == Sort::Source && !blank)
             }));
-            best.sort_by_key(|found| (!named(file_name(found)), found.essence.is_empty()));
+            best.sort_by_key(|found| (!named(found.name()), found.essence.is_empty()));
             return Ok(best.into_iter().next());
         }
         let unseen = self.closed.iter().chain(&self.unreadable[troubles..]);
@@ -146,7 +145,7 @@ impl Chooser<'_> {
             format!("`{path}` holds nothing of the student's")
         });
         if let Some(doubt) = untouched.chain(unseen.cloned()).next() {
-            others.retain(|found| named(file_name(found)));
+            others.retain(|found| named(found.name()));
             if others.is_empty() {
                 let reason = format!("{doubt}, and no other file bears the name `{}`", file.name);
                 return Err(Status::Ambiguous.because(reason));
@@ -176,14 +175,10 @@ impl Chooser<'_> {
     }
 }
 
-fn file_name(found: &Candidate) -> &str {
-    found.path.rsplit('/').next().unwrap_or_default()
-}
-
 /// The other files that one includes.
 fn inclusions(found: &Candidate) -> impl Iterator<Item = String> {
     let others = found.includes().take(MAX_CANDIDATES);
-    others.filter(|name| !is_named(file_name(found), name))
+    others.filter(|name| !is_named(found.name(), name))
 }
 
 /// The one text that all the candidates share, under its shortest path.
@@ -196,27 +191,4 @@ fn only(found: Vec<Candidate>) -> Result<Option<Candidate>, Refusal> {
 
 fn undecided<'a>(paths: impl IntoIterator<Item = &'a String>) -> Refusal {
     Status::Ambiguous.because(format!("cannot choose among {}", listing(paths)))
-}
-
-/// All that one student sent, and so all that their includes can reach.
-struct OwnFiles(Vec<Entry>);
-
-impl Includes for OwnFiles {
-    fn read(&self, path: &str) -> Option<Vec<u8>> {
-        fn parts(path: &str) -> (&str, &str) {
-            path.rsplit_once('/').unwrap_or(("", path))
-        }
-        let exact = self.0.iter().find(|entry| entry.path == path);
-        // Platforms rename files, and students' own systems ignore letter case.
-        let renamed = || {
-            let (folder, name) = parts(path);
-            let mut alike = self.0.iter().filter(|entry| {
-                parts(&entry.path).0.eq_ignore_ascii_case(folder)
-                    && is_named(entry.name(), name)
-                    && classify(entry.name()).1 == classify(name).1
-            });
-            alike.next().filter(|_| alike.next().is_none())
-        };
-        exact.or_else(renamed)?.read(MAX_SOURCE_BYTES).ok()
-    }
 }

@@ -11,7 +11,7 @@ use tempfile::SpooledTempFile;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::names::is_litter;
+use super::names::{is_litter, last_part};
 use crate::batch::output::Output;
 
 pub const LINK: &str = "is a link, and links are never followed";
@@ -43,7 +43,7 @@ pub enum Content {
 
 impl Entry {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        last_part(&self.path)
     }
 
     /// The first part of the path, and the rest.

@@ -5,11 +5,13 @@ mod candidate;
 mod choose;
 pub mod entry;
 pub mod names;
+mod own_files;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+pub use candidate::SAMPLE_BYTES;
 pub use choose::{Choice, Wanted, WantedFile, choose};
 use entry::{Content, Entry};
 

@@ -27,7 +27,9 @@ pub enum Sort {
 /// Whether a file or folder was left by an operating system, an editor or version control.
 pub fn is_litter(name: &str) -> bool {
     let known = ["__MACOSX", "Thumbs.db", "desktop.ini"];
-    (name.starts_with('.') && name != "..")
+    // A student with one name is often enrolled with `.` for the other.
+    let is_students = name.contains("_assignsubmission_") && !name.starts_with("._");
+    (name.starts_with('.') && name != ".." && !is_students)
         || name.starts_with("~$")
         || name.ends_with('~')
         || known.iter().any(|litter| name.eq_ignore_ascii_case(litter))
@@ -60,8 +62,7 @@ pub fn classify(name: &str) -> (&str, Sort) {
 
 /// Whether `name` is `wanted`, but for endings, letter case, punctuation and a mark such as `-1`.
 pub fn is_named(name: &str, wanted: &str) -> bool {
-    let wanted = wanted.rsplit('/').next().unwrap_or_default();
-    let wanted = letters(classify(wanted).0);
+    let wanted = letters(classify(last_part(wanted)).0);
     let mut stem = classify(name).0;
     while letters(stem) != wanted {
         match without_copy_mark(stem) {
@@ -72,6 +73,15 @@ pub fn is_named(name: &str, wanted: &str) -> bool {
     true
 }
 
+/// Like [`is_named`], with no mark allowed: `lab3-4417.s` may be the work of student 4417.
+pub fn is_exactly_named(name: &str, wanted: &str) -> bool {
+    is_named(name, wanted) && is_named(last_part(wanted), name)
+}
+
+pub fn last_part(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
 /// The letters and digits of `text`, in lower case.
 pub fn letters(text: &str) -> String {
     let mut text = normalised(text).to_lowercase();
@@ -79,9 +89,9 @@ pub fn letters(text: &str) -> String {
     text
 }
 
-/// One form for spaces.
+/// One form for accents, wide digits and no-break spaces.
 pub fn normalised(text: &str) -> String {
-    text.replace('\u{a0}', " ")
+    unicode_normalization::UnicodeNormalization::nfkc(text).collect()
 }
 
 /// Drops what platforms and browsers add to a name that is taken: `-1`, ` (2)`, or `-` and a UUID.

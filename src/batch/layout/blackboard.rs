@@ -9,6 +9,7 @@ use jiff::civil::DateTime;
 use super::{Claim, each_part};
 use crate::asm::decode;
 use crate::batch::intake::entry::Entry;
+use crate::batch::intake::names::last_part;
 
 const TIME_LENGTH: usize = "2031-03-04-17-20-09".len();
 const MAX_RECEIPT_BYTES: usize = 1 << 20;
@@ -85,7 +86,11 @@ impl Receipts {
     fn read(&mut self, entry: &Entry, receipt: &Stored) {
         let text = decode(&entry.read(MAX_RECEIPT_BYTES).unwrap_or_default());
         let text = String::from_utf8_lossy(&text);
-        let first = text.lines().next().and_then(|line| line.split_once(':'));
+        let first = text
+            .trim_start()
+            .lines()
+            .next()
+            .and_then(|line| line.split_once(':'));
         if let Some((_, who)) = first {
             let split = who
                 .trim()
@@ -101,7 +106,7 @@ impl Receipts {
         let mut original = None;
         for line in listed.lines().map(str::trim) {
             if let Some(name) = line.strip_prefix("Original filename:") {
-                original = name.trim().rsplit(['/', '\\']).next();
+                original = Some(last_part(name.trim()));
             } else if let Some(name) = line.strip_prefix("Filename:").map(str::trim)
                 && let Some(original) = original.take()
                 && stored(name).is_none_or(|file| file.owner == receipt.owner)

@@ -1,9 +1,9 @@
 //! A plain folder: one file, archive or subfolder for each student.
 
 use super::{Claim, tops};
-use crate::batch::intake::Wanted;
 use crate::batch::intake::entry::Entry;
-use crate::batch::intake::names::{Sort, classify, is_named};
+use crate::batch::intake::names::{Sort, classify, is_exactly_named};
+use crate::batch::intake::{SAMPLE_BYTES, Wanted};
 
 pub fn claims(entries: &[Entry], wanted: &Wanted) -> Vec<Option<Claim>> {
     let several = tops(entries).len() > 1;
@@ -23,8 +23,11 @@ pub fn claims(entries: &[Entry], wanted: &Wanted) -> Vec<Option<Claim>> {
                 Sort::Source => !(several && is_answer(entry, wanted)),
                 Sort::Archive => true,
                 // Among students' folders, a loose document is the instructor's.
-                Sort::Text | Sort::Other => loose >= folders || entry.is_refused(),
-                Sort::Paperwork => false,
+                Sort::Text | Sort::Other if loose >= folders || entry.is_refused() => true,
+                Sort::Text => entry
+                    .read(SAMPLE_BYTES)
+                    .is_ok_and(|it| (wanted.is_program)(&it)),
+                Sort::Paperwork | Sort::Other => false,
             };
             is_students.then(|| Claim::new(stem, stem, name))
         }
@@ -46,6 +49,11 @@ pub fn holds_several_students(entries: &[Entry], wanted: &Wanted) -> bool {
 
 fn is_answer(entry: &Entry, wanted: &Wanted) -> bool {
     let (name, rest) = entry.split();
-    let named = || wanted.files.iter().any(|file| is_named(name, &file.name));
+    let named = || {
+        wanted
+            .files
+            .iter()
+            .any(|file| is_exactly_named(name, &file.name))
+    };
     rest.is_empty() && classify(name).1 == Sort::Source && named()
 }

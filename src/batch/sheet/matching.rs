@@ -91,7 +91,12 @@ pub fn match_up(people: &[Person], students: &[&Student]) -> Matching {
     let hits = |found: &[Option<usize>]| found.iter().flatten().count();
     let best = columns.rev().map(|column| (column, by_key(column)));
     let best = best.max_by_key(|(_, found)| hits(found));
-    let best = best.filter(|(_, found)| hits(found) > 0);
+    // A column that fits far fewer than the names do holds numbers of another kind.
+    let named = names
+        .iter()
+        .filter(|it| !namesakes.all(it).is_empty())
+        .count();
+    let best = best.filter(|(_, found)| hits(found) > 0 && hits(found) * 2 >= named);
     let key = best.as_ref().map(|&(column, _)| column);
     let keyed = best.map_or(vec![None; people.len()], |(_, found)| found);
 
@@ -103,8 +108,18 @@ pub fn match_up(people: &[Person], students: &[&Student]) -> Matching {
         let mut bearers = unique.filter_map(|name| by_name.only(&name));
         bearers.find(|it| (!has_key || lacks_key(students[*it])) && !taken.contains(it))
     };
+    let by_email = |person: &Person| {
+        let mut owners = person
+            .keys
+            .iter()
+            .filter_map(|key| emails.only(&loosened(key)));
+        owners.find(|student| !taken.contains(student))
+    };
     let find = |(person, keyed): (&Person, Option<usize>)| {
-        let own = keyed.or_else(|| by_own_name(person)).map(Found::Student);
+        let own = keyed
+            .or_else(|| by_email(person))
+            .or_else(|| by_own_name(person))
+            .map(Found::Student);
         own.or_else(|| group(person).map(Found::InGroup))
     };
     let found = people.iter().zip(keyed).map(find).collect();

@@ -62,7 +62,12 @@ pub fn people(table: &Table) -> Vec<Person> {
         }
     };
     let is_about_nobody = |row| {
-        let first = table.cells(row).find(|cell| !cell.is_empty());
+        // A name counts only as a whole, since Sum is a family name too.
+        let first = table
+            .cells(row)
+            .enumerate()
+            .find(|(_, cell)| !cell.is_empty());
+        let first = first.filter(|(at, _)| !names.contains(at)).map(|it| it.1);
         let names = names.iter().map(|&column| table.cell(row, column));
         let is_label = |cell: Cow<str>| NOT_PEOPLE.contains(&letters(&cell).as_str());
         let repeats_header = table.cells(row).eq(table.header.iter().map(String::as_str));

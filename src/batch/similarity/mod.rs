@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::row::shortened;
 use crate::asm::SourceFile;
-pub use rank::rank;
+pub use rank::{Pair, rank};
 use runs::{Run, runs};
 
 /// Matching lines that are shown for one pair.

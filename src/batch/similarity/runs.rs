@@ -101,7 +101,8 @@ fn code<'a>(mut line: &'a [u8], in_comment: &mut bool) -> &'a [u8] {
 
 /// Adds the words of the instruction on a line, if it has one.
 fn instruction(code: &[u8], isa: &str, words: &mut Vec<Word>) {
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$%@-:".contains(byte);
+    let is_word =
+        |byte: &u8| byte.is_ascii_alphanumeric() || *byte > 0x7f || b"_.$%@:".contains(byte);
     let spelt = code.split(|byte| !is_word(byte));
     let spelt = spelt.flat_map(|word| word.split_inclusive(|&byte| byte == b':'));
     let is_label = |word: &&[u8]| word.is_empty() || word.ends_with(b":") || word.ends_with(b".");
@@ -129,17 +130,11 @@ fn operand(word: &[u8], isa: &str) -> Word {
             .strip_prefix('$')
             .filter(|_| isa != "mips")
             .unwrap_or(word);
-        let digits = word.trim_start_matches('-');
-        let size = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
+        match word.strip_prefix("0x").or(word.strip_prefix("0X")) {
             Some(_) if isa == "tiny" => None,
             Some(hexadecimal) => u64::from_str_radix(hexadecimal, 16).ok(),
-            None => digits.parse().ok(),
-        }?;
-        Some(if digits == word {
-            size
-        } else {
-            size.wrapping_neg()
-        })
+            None => word.parse().ok(),
+        }
     };
     number().map_or_else(|| Word::Name(folded(word)), Word::Number)
 }

@@ -119,6 +119,21 @@ fn those_without_a_score_are_listed_last_with_the_reason() {
     assert!(folder.read("out/feedback/s1.txt").contains("cannot choose"));
 }
 
+#[test]
+fn a_zero_for_what_may_be_another_lab_is_pointed_out() {
+    let folder = class(&[
+        ("s1/thrice.s", "thrice: HALT"),
+        ("s2/twice.s", "twice: HALT"),
+        ("s3.s", "HALT"),
+    ]);
+    assert!(
+        batch(&folder, "in", &[])
+            .stdout
+            .contains("Graded, but look: 1 student")
+    );
+    assert!(column(&folder, "note")[0].contains("`thrice.s` earns nothing"));
+}
+
 const PROJECT: &str = r#"title = "Two parts"
 isa = "mips"
 submit = ["one.s", "two.s"]

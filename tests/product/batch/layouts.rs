@@ -60,6 +60,19 @@ fn names_that_only_resemble_a_platforms_stay_a_plain_folder() {
 }
 
 #[test]
+fn loose_files_are_not_lost() {
+    let numbered = [("twice-4417.s", RIGHT), ("twice-4418.s", PART)];
+    assert_eq!(verdicts(&download(&numbered)), "twice-4417:3 twice-4418:1");
+    let among_folders = [
+        ("s1/twice.s", RIGHT),
+        ("s2/twice.s", PART),
+        ("s3.txt", RIGHT),
+        ("todo.txt", "Mark these today."),
+    ];
+    assert_eq!(verdicts(&download(&among_folders)), "s1:3 s2:1 s3:3");
+}
+
+#[test]
 fn canvas() {
     let folder = download(&[
         ("one_11_901_twice-1.s", RIGHT),
@@ -96,10 +109,11 @@ fn moodle() {
             "hello",
         ),
         ("Default team_assignsubmission_file/twice.s", PART),
+        (". Six_56_assignsubmission_file/twice.s", RIGHT),
     ]);
     assert_eq!(
         verdicts(&folder),
-        "Default team:1 51:3 52:1 53:3 54:3 55:missing"
+        "Default team:1 51:3 52:1 53:3 54:3 55:missing 56:3"
     );
     assert_eq!(column(&folder, "student")[3], "Name Three");
 }

@@ -56,7 +56,10 @@ fn the_column_that_holds_the_downloads_keys_is_found() {
 #[test]
 fn names_serve_where_the_platforms_key_is_not_on_the_roster() {
     let files = [
-        ("Ada Één_7_assignsubmission_file/twice.s", RIGHT),
+        (
+            "Ada E\u{301}e\u{301}n_7_assignsubmission_file/twice.s",
+            RIGHT,
+        ),
         ("Bo Two_43_assignsubmission_file/twice.s", PART),
         ("Di Four_9_assignsubmission_file/twice.s", PART),
     ];
@@ -66,6 +69,13 @@ fn names_serve_where_the_platforms_key_is_not_on_the_roster() {
         ran.stdout
             .contains("Not found on the roster: 1 student (`9`)")
     );
+}
+
+#[test]
+fn a_summary_row_is_no_student_but_a_student_named_sum_is() {
+    let roster = "Last name,First name,Username\nOne,Ada,s1\nSum,Bo,s2\nAverage,,\n";
+    let (folder, _) = with_roster(&[("s1.s", RIGHT)], roster);
+    assert_eq!(verdicts(&folder), "s1:3 s2:missing");
 }
 
 #[test]
