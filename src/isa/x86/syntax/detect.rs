@@ -8,6 +8,11 @@ use crate::asm::gnu::{Kind, Semicolon, Style, Token, tokenize};
 /// So many telling lines settle the matter, however long the file.
 const ENOUGH: usize = 200;
 
+/// Any other word with a dot may be a NASM label with no colon.
+const GNU_DIRECTIVES: &str = ".text .data .bss .section .globl .global .extern .type .file .include .macro .rept \
+    .equ .set .byte .word .short .int .long .quad .float .double .ascii .asciz .string .zero .space .skip .fill \
+    .comm .lcomm .align .balign .p2align .code32 .code64 .cfi_startproc .if .ifdef .ifndef .irp";
+
 /// How many lines are of each kind.
 #[derive(Default)]
 struct Tally {
@@ -48,6 +53,9 @@ pub fn syntax(text: &[u8]) -> Option<Syntax> {
             ..
         } => Syntax::Att,
         _ if intel => Syntax::Nasm,
+        _ if text.windows(2).any(|pair| matches!(pair, b"/*" | b"//")) && !text.contains(&b';') => {
+            Syntax::Att
+        }
         _ => return None,
     })
 }
@@ -60,14 +68,12 @@ impl Tally {
         let any = |test: &dyn Fn(usize) -> bool| (1..words.tokens.len()).any(test);
         if matches!(words.kind(0), Kind::Percent | Kind::OpenSquare) {
             self.nasm_directives += 1;
-        } else if first.as_bytes().starts_with(b".") {
-            let labels = nasm::is_data_keyword(&second)
-                || mnemonics::plain(&second).is_some()
-                    && words.tokens.len() > 2
-                    && words.kind(2) != Kind::Comma;
-            self.gnu_directives +=
-                usize::from(!labels && (words.tokens.len() > 1 || is_lone_directive(&first)));
-            self.nasm_directives += usize::from(nasm::is_data_keyword(&second));
+        } else if GNU_DIRECTIVES
+            .split(' ')
+            .any(|known| known.as_bytes() == first.as_bytes())
+            && !nasm::is_data_keyword(&second)
+        {
+            self.gnu_directives += 1;
         } else if nasm::is_directive(&first)
             || nasm::is_data_keyword(&second) && !gnu::is_mnemonic(&first)
         {
@@ -83,14 +89,6 @@ impl Tally {
             self.att_instructions += 1;
         }
     }
-}
-
-/// Any other dotted word on its own may be a NASM label with no colon.
-fn is_lone_directive(word: &Word) -> bool {
-    matches!(
-        word.as_bytes(),
-        b".text" | b".data" | b".bss" | b".cfi_startproc" | b".endm"
-    )
 }
 
 /// To GNU as, `;` separates statements. Many who write for it mean a comment, which shows in that

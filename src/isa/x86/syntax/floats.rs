@@ -69,7 +69,7 @@ impl Wide {
                 places += 1;
             }
         }
-        let power = i64::from(power.parse::<i32>().ok()?);
+        let power = i64::from(power.replace('_', "").parse::<i32>().ok()?);
         let mut wide = Self {
             significand,
             exponent: 0,

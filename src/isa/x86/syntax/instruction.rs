@@ -3,6 +3,8 @@
 use iced_x86::{Mnemonic, Register};
 use smallvec::SmallVec;
 
+use super::decorators::Decorators;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Nasm,
@@ -177,6 +179,7 @@ pub struct Instruction {
     pub operation: Operation,
     /// The bytes of the prefixes that were written as words, such as `rep`.
     pub prefixes: SmallVec<[u8; 8]>,
+    pub decorators: Decorators,
     /// The destination comes first.
     pub operands: SmallVec<[Operand; 3]>,
 }
@@ -187,6 +190,7 @@ impl Instruction {
             syntax,
             operation,
             prefixes: SmallVec::new(),
+            decorators: Decorators::default(),
             operands: SmallVec::new(),
         }
     }

@@ -34,7 +34,7 @@ pub fn operands(
     relative: bool,
     expression: Expression,
 ) -> Parsed<()> {
-    while !statement.at_end() {
+    written.take_operands(statement, |statement, written| {
         let first = statement.at;
         let mut parser = Parser {
             statement,
@@ -59,11 +59,8 @@ pub fn operands(
         if to {
             written.push((Operand::Register(Register::ST0), None), statement.builder)?;
         }
-        if !statement.at_end() {
-            statement.expect(Kind::Comma, "a comma or the end of the line")?;
-        }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 fn classify(
@@ -76,7 +73,12 @@ fn classify(
     let mnemonic = written.instruction.operation.mnemonic;
     let has_segment = marks.memory.segment != Register::None;
     let is_memory = marks.bracketed || has_segment || (marks.pointer && marks.reach == Reach::Any);
-    if let Some(register) = address::register(&expr).filter(|_| !marks.bracketed) {
+    // A structure's first field makes `rbx + field` a plain register.
+    let alone = match &expr {
+        Expr::Binary(BinaryOp::Add, sides) if sides[1].as_number() == Some(0) => &sides[0],
+        other => other,
+    };
+    if let Some(register) = address::register(alone).filter(|_| !marks.bracketed) {
         if ![0, register.size()].contains(&marks.size.into())
             && register.is_gpr()
             && syntax != Syntax::Nasm

@@ -4,6 +4,7 @@
 //! its values are known, [`encode`] picks its form from iced's op-code tables, and iced encodes it.
 
 mod address;
+mod decorators;
 mod detect;
 mod encode;
 mod floats;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::encode::{Doubt, encode};
 use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Value};
 use super::mnemonics;
+use crate::asm::gnu::{Kind, Statement};
 use crate::asm::{Base, Builder, Deferred, Expr, Options, Parsed, Place, Problem};
 
 /// What holds for the whole program.
@@ -37,6 +38,24 @@ impl Written {
             columns: 0..0,
             mode,
         }
+    }
+
+    /// Takes the rest of the statement, as a list of what `operand` takes.
+    pub fn take_operands(
+        &mut self,
+        statement: &mut Statement,
+        mut operand: impl FnMut(&mut Statement, &mut Self) -> Parsed<()>,
+    ) -> Parsed<()> {
+        while !statement.at_end() {
+            if !self.instruction.decorators.take(statement)? {
+                operand(statement, self)?;
+                self.instruction.decorators.take(statement)?;
+            }
+            if !statement.at_end() && !statement.eat(Kind::Comma) {
+                return Err(statement.expected("a comma or the end of the line"));
+            }
+        }
+        Ok(())
     }
 
     pub fn push(&mut self, (mut operand, expr): Argument, builder: &Builder) -> Parsed<()> {
@@ -162,7 +181,7 @@ impl Deferred for Waiting {
             Some(Doubt::Unlinkable(problem)) if !mode.options.allow_undefined => {
                 return Err(at(problem));
             }
-            Some(Doubt::Cut(problem) | Doubt::Unlinkable(problem)) => drop(at(problem)),
+            Some(Doubt::Cut(problem) | Doubt::Unlinkable(problem)) => place.warn(at(problem)),
             _ => {}
         }
         out.extend(encoded.bytes);
@@ -170,16 +189,24 @@ impl Deferred for Waiting {
     }
 
     fn size(&self, place: &Place, scratch: &mut Vec<u8>) -> usize {
-        let mut values =
-            (self.written.unknown.iter()).filter_map(|(_, expr)| place.value(expr).ok());
         if self.written.has_target() {
             let next = (place.address + place.size as u64) as i64;
-            let is_near = values.any(|target| {
+            let mut targets = self
+                .written
+                .unknown
+                .iter()
+                .filter_map(|(_, expr)| place.target(expr).ok());
+            let is_near = targets.any(|target| {
                 target.base == Base::Section(place.section)
                     && i8::try_from(target.number.wrapping_sub(next)).is_ok()
             });
             return if is_near { place.size } else { self.full_size };
         }
+        let mut values = self
+            .written
+            .unknown
+            .iter()
+            .filter_map(|(_, expr)| place.value(expr).ok());
         if values.all(|value| value.is_address()) {
             return self.full_size;
         }

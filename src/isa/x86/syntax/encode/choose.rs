@@ -2,6 +2,7 @@
 
 use iced_x86::{Code, EncodingKind, Mnemonic, Register};
 
+use super::super::decorators::Decorators;
 use super::super::instruction::{
     Immediate, Instruction, Memory, Operand, Origin, Reach, Syntax, Value,
 };
@@ -150,6 +151,7 @@ impl Matcher<'_> {
                 if matches!(form.code, Code::Mov_rm64_imm32 | Code::Mov_r64_imm64)
                     && self.instruction.syntax == Syntax::Nasm
                     && !constant.strict
+                    && constant.size != 4
                     && !self.instruction.operation.absolute
                     && !constant.value.is_address()
                     && u32::try_from(constant.value.number).is_ok() =>
@@ -180,6 +182,8 @@ impl Matcher<'_> {
             && (form.slots.iter().zip(operands))
                 .all(|(&slot, operand)| self.holds(form, slot, operand))
             && self.suits_spelling(form)
+            && (self.instruction.decorators == Decorators::default()
+                || form.code.encoding() == EncodingKind::EVEX)
     }
 
     fn suits_spelling(&self, form: &Form) -> bool {
@@ -228,7 +232,8 @@ impl Matcher<'_> {
                 slot.takes_memory()
                     && (memory.size == 0
                         || form.memory_size == 0
-                        || memory.size == form.memory_size)
+                        || memory.size == form.memory_size
+                        || self.instruction.decorators.broadcast)
                     && (slot != Slot::Offset || self.is_offset(memory))
             }
             (Slot::Immediate { size, extended, .. }, Operand::Immediate(constant)) => {
@@ -255,7 +260,12 @@ impl Matcher<'_> {
     fn holds_constant(&self, form: &Form, size: u16, extended: u16, constant: &Immediate) -> bool {
         let Value { number, .. } = constant.value;
         let is_short = size == 1 && extended > 1;
-        if constant.strict && constant.size != 0 && size != constant.size.min(size.max(4)) {
+        let wanted = if constant.size == 0 {
+            extended
+        } else {
+            constant.size
+        };
+        if constant.strict && size != wanted.min(size.max(4)) {
             return false;
         }
         // A stated size is that of the field or of the operation.

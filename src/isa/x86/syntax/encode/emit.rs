@@ -16,12 +16,16 @@ const SEGMENTS: [u8; 6] = [0x26, 0x2E, 0x36, 0x3E, 0x64, 0x65];
 pub fn bytes(instruction: &Instruction, form: &Form, address: u64, bits: u32) -> Option<Vec<u8>> {
     let mut iced = iced_x86::Instruction::new();
     iced.set_code(form.code);
+    instruction.decorators.apply(&mut iced);
     let implied = set_implied(&mut iced, instruction, form, bits);
     for (index, (&slot, operand)) in (implied..).zip(form.slots.iter().zip(&instruction.operands)) {
         set_operand(&mut iced, index, slot, operand, bits)?;
     }
     let memory = instruction.memory().filter(|_| !form.is_string);
     if let Some(memory) = memory {
+        if !is_well_formed(memory) {
+            return None;
+        }
         set_memory(&mut iced, memory, form.slots.contains(&Slot::Offset), bits);
     }
     iced.set_segment_prefix(segment_prefix(instruction, form));
@@ -118,6 +122,14 @@ fn set_operand(
         _ => iced.set_op_kind(index, OpKind::Memory),
     }
     Some(())
+}
+
+/// iced checks the rest, but takes this much for granted.
+fn is_well_formed(memory: &Memory) -> bool {
+    let is_pointer =
+        |register: Register| register == Register::None || register.is_gpr() && !register.is_gpr8();
+    (is_pointer(memory.base) || memory.base.is_ip())
+        && (is_pointer(memory.index) || memory.index.is_vector_register())
 }
 
 fn set_memory(iced: &mut iced_x86::Instruction, memory: &Memory, is_offset: bool, bits: u32) {

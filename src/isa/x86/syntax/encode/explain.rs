@@ -195,11 +195,9 @@ fn wide_register(instruction: &Instruction, bits: u32) -> Option<Problem> {
         "{} exists only in 64-bit code, and this is 32-bit x86",
         quoted(wide)
     ));
-    let narrow = registers::resized(wide, 4).filter(|&one| !registers::needs_64_bits(one));
-    Some(match narrow {
-        Some(narrow) => problem.with_help(format!("use {}", quoted(narrow))),
-        None => problem,
-    })
+    let narrow = registers::resized(wide, 4)
+        .filter(|&one| wide.is_gpr64() && !registers::needs_64_bits(one));
+    Some(problem.with_help(narrow.map(|narrow| format!("use {}", quoted(narrow)))))
 }
 
 fn other_width(instruction: &Instruction, forms: &[Form], bits: u32) -> Option<Problem> {
@@ -219,6 +217,7 @@ fn other_width(instruction: &Instruction, forms: &[Form], bits: u32) -> Option<P
             Pushfd | Popfd | Pushfq | Popfq => {
                 problem.with_help("use `pushf` and `popf`".to_owned())
             }
+            Cqo => problem.with_help("use `cdq`, which extends eax into edx".to_owned()),
             Jcxz | Jrcxz => problem.with_help("use `jecxz`".to_owned()),
             _ => problem,
         })
@@ -388,6 +387,11 @@ fn sizes_differ(instruction: &Instruction, bits: u32) -> Option<Problem> {
                 .register()
                 .map_or(operation.source_size, |one| one.size() as u16),
         };
+        let register = instruction
+            .operands
+            .last()
+            .filter(|last| operation.source_size != 0 && last.register().is_some())
+            .unwrap_or(register);
         let (register, size) = (describe(register), bytes(register.size()));
         return Some(
             Problem::new(format!(
@@ -433,7 +437,7 @@ fn sizes_differ(instruction: &Instruction, bits: u32) -> Option<Problem> {
     let widen = (to.size() > from.size() && !from.is_immediate())
         .then(|| "widen the smaller one with `movzx` (unsigned) or `movsx` (signed)".to_owned());
     let remedies = resized(from, to)
-        .filter(|_| widen.is_none())
+        .filter(|_| widen.is_none() || operation.size == to.size())
         .or_else(|| resized(to, from));
     let help = remedies
         .into_iter()

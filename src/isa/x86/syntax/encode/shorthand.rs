@@ -3,12 +3,13 @@
 
 use std::borrow::Cow;
 
-use iced_x86::{Mnemonic, Register};
+use iced_x86::{EncodingKind, Mnemonic, Register};
 use smallvec::smallvec;
 
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::word::Word;
 use super::super::{mnemonics, registers};
+use super::forms;
 use super::wording::is_x87;
 
 const ST0: Operand = Operand::Register(Register::ST0);
@@ -26,6 +27,7 @@ pub fn expand(written: &Instruction, bits: u32) -> Cow<'_, Instruction> {
     size_memory_by_constant(&mut instruction);
     rename(&mut instruction, bits);
     supply_operands(&mut instruction);
+    repeat_destination(&mut instruction, bits);
     use_32_bit_form(&mut instruction);
     reorder(&mut instruction, bits);
     use_second_form(&mut instruction, written);
@@ -130,6 +132,23 @@ fn supply_operands(instruction: &mut Cow<Instruction>) {
         _ => return,
     };
     instruction.to_mut().operands = operands;
+}
+
+/// In NASM, `vaddps ymm0, ymm1` is `vaddps ymm0, ymm0, ymm1`.
+fn repeat_destination(instruction: &mut Cow<Instruction>, bits: u32) {
+    let operands = &instruction.operands;
+    if let [first @ Operand::Register(to), ..] = operands[..]
+        && to.is_vector_register()
+        && instruction.syntax == Syntax::Nasm
+        && forms::of(instruction.operation.mnemonic, bits)
+            .iter()
+            .all(|form| {
+                form.slots.len() == operands.len() + 1
+                    && form.code.encoding() != EncodingKind::Legacy
+            })
+    {
+        instruction.to_mut().operands.insert(0, first);
+    }
 }
 
 /// Where the width of a general register makes no difference, the 32-bit form needs no prefix.

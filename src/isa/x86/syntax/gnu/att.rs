@@ -17,24 +17,30 @@ pub fn operands(
     bare_registers: bool,
 ) -> Parsed<()> {
     let mnemonic = written.instruction.operation.mnemonic;
-    let mut parser = Parser {
-        statement,
-        terms,
-        bare_registers,
-    };
-    while !parser.statement.at_end() {
+    written.take_operands(statement, |statement, written| {
+        let mut parser = Parser {
+            statement,
+            terms,
+            bare_registers,
+        };
         let argument = parser.operand(mnemonic)?;
-        written.push(argument, parser.statement.builder)?;
-        if !parser.statement.at_end() {
-            parser
-                .statement
-                .expect(Kind::Comma, "a comma or the end of the line")?;
-        }
-    }
+        written.push(argument, statement.builder)
+    })?;
     if !matches!(mnemonic, Mnemonic::Enter | Mnemonic::Bound) {
         written.reverse();
     }
     Ok(())
+}
+
+/// A register with no `%` is read as a label, which makes for puzzling errors.
+pub fn blame_bare_register(statement: &Statement, problem: Problem) -> Problem {
+    let bare = statement.tokens.windows(2).find(|pair| {
+        pair[0].kind != Kind::Percent && registers::find(statement.text(pair[1])).is_some()
+    });
+    match bare.map(|pair| shown(statement.text(pair[1]))) {
+Some(name) => problem.with_help(format!("this file is in AT&T syntax, where a register is written `%{name}`, and a constant has `$` before it")),
+None => problem,
+}
 }
 
 struct Parser<'p, 'b, 'a> {

@@ -99,7 +99,12 @@ impl Target for Gnu {
             written.instruction.operation.reach = Reach::Near;
         }
         written.columns = statement.columns_from(0);
-        written.emit(statement.builder)
+        written
+            .emit(statement.builder)
+            .map_err(|problem| match self.syntax {
+                Syntax::Att if !self.bare_registers => att::blame_bare_register(statement, problem),
+                _ => problem,
+            })
     }
 
     fn directive(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<bool> {
@@ -162,6 +167,10 @@ fn unknown(statement: &Statement, word: &Word, name: &[u8]) -> Problem {
             _ => return None,
         })
     });
+    if word.as_bytes() == b"movzlq" {
+        return Problem::new("there is no instruction `movzlq`")
+            .with_help("`movl` to a register already clears its upper half".to_owned());
+    }
     match nasm {
         Some(directive) => Problem::new(format!("there is no instruction `{}`", shown(name)))
             .with_help(format!(

@@ -58,6 +58,7 @@ impl Keyword {
         if matches!(self, Self::Declare(_)) && !statement.at_end() {
             return Err(statement.expected("a comma or the end of the line"));
         }
+        statement.eat(Kind::Comma);
         statement.expect_end()?;
         if statement.builder.section_kind() == SectionKind::Zeroed
             && items

@@ -6,7 +6,7 @@ use super::Assembler;
 use crate::asm::gnu::{Kind, Statement};
 use crate::asm::{BinaryOp, Expr, LineKind, Padding, Parsed, Problem, SectionId, SectionKind};
 
-pub const NAMES: [&str; 24] = [
+pub const NAMES: [&str; 25] = [
     "section",
     "segment",
     "global",
@@ -29,6 +29,7 @@ pub const NAMES: [&str; 24] = [
     "iend",
     "align",
     "alignb",
+    "alignmode",
     "sectalign",
     "incbin",
 ];

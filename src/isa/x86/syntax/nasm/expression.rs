@@ -59,8 +59,17 @@ impl Scope {
             b"..plt" | b"..gotoff" | b"..gotpc" | b"..sym" => Ok(value),
             b"..got" | b"..gotpcrel" => {
                 let mnemonic = statement.mnemonic();
-                self.entries
-                    .holding(value, self.bits, mnemonic, statement.builder)
+                let mut entry = |target| {
+                    self.entries
+                        .holding(target, self.bits, mnemonic, statement.builder)
+                };
+                match value {
+                    Expr::Binary(BinaryOp::Add, sides) if address::has_registers(&sides[0]) => {
+                        let [table, target] = *sides;
+                        Ok(Expr::binary(BinaryOp::Add, table, entry(target)?))
+                    }
+                    target => entry(target),
+                }
             }
             _ => Err(Problem::new(
                 "`wrt` takes `..plt`, `..got`, `..gotoff`, `..gotpc` or `..sym`",

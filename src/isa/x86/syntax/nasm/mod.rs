@@ -115,6 +115,9 @@ impl Host for Reader<'_> {
             b"OUTPUT_FORMAT" => format!("elf{bits}"),
             b"BITS" => bits.to_string(),
             b"LINE" => loc.line.to_string(),
+            // No verdict may depend on a clock.
+            b"DATE" => "'1970-01-01'".to_owned(),
+            b"TIME" => "'00:00:00'".to_owned(),
             b"NASM_MAJOR" => "2".to_owned(),
             b"NASM_MINOR" => "16".to_owned(),
             b"NASM_VERSION_ID" => "0x02100100".to_owned(),

@@ -150,6 +150,7 @@ impl Assembler {
                     Expr::binary(BinaryOp::Add, builder.here(), Expr::Number(structure.start));
                 builder.define_constant(&full, offset)
             }
+            None if stands_here(&full, builder) => Ok(()),
             None => builder.define_label(&full),
         }
     }
@@ -157,10 +158,10 @@ impl Assembler {
     /// Saying the same again is no error.
     fn define_constant(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<()> {
         let name = self.scope.full_name(name);
-        let value = self
-            .scope
-            .expr(statement)
-            .and_then(|value| statement.expect_end().map(|()| value));
+        let value = self.scope.expr(statement).and_then(|value| {
+            statement.eat(Kind::Comma);
+            statement.expect_end().map(|()| value)
+        });
         let builder = &mut *statement.builder;
         // Defining it anyway spares an error at each use.
         let value = value.inspect_err(|_| _ = builder.define_constant(&name, Expr::Number(1)))?;
@@ -171,6 +172,18 @@ impl Assembler {
             return Ok(());
         }
         builder.define_constant(&name, value)
+    }
+}
+
+/// NASM lets a label be defined again at the same address.
+fn stands_here(name: &[u8], builder: &mut Builder) -> bool {
+    builder.is_defined(name) && {
+        let distance = Expr::binary(
+            BinaryOp::Subtract,
+            builder.reference(name, 0..0),
+            builder.here(),
+        );
+        builder.try_constant(&distance) == Some(0)
     }
 }
 
@@ -187,7 +200,10 @@ fn take_label(statement: &mut Statement, preprocessor: &Preprocessor) -> Parsed<
             true => {
                 is_data_keyword(&follower)
                     && !is_directive(&word)
-                    && statement.peek_at(2).kind != Kind::End
+                    && !matches!(
+                        statement.peek_at(2).kind,
+                        Kind::End | Kind::Comma | Kind::Plus
+                    )
             }
             false => statement.at == 0 && (next.kind == Kind::End || is_keyword(&follower)),
         };

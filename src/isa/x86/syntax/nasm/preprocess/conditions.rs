@@ -78,9 +78,15 @@ impl Preprocessor<'_> {
             b"def" => names.any(|name| {
                 !self.defines.get(name).is_empty() || built_in(name, loc, host).is_some()
             }),
-            b"macro" => names
-                .next()
-                .is_some_and(|name| !self.macros.get(name).is_empty()),
+            b"macro" => names.next().is_some_and(|name| {
+                let count = names
+                    .next()
+                    .and_then(|count| usize::try_from(literals::integer(count).ok()?).ok());
+                self.macros
+                    .get(name)
+                    .iter()
+                    .any(|known| count.is_none_or(|count| known.takes(count)))
+            }),
             b"ctx" => (self.contexts.last())
                 .is_some_and(|context| names.any(|name| name.eq_ignore_ascii_case(&context.name))),
             b"env" => false,

@@ -69,6 +69,13 @@ pub struct Define {
 }
 
 impl Define {
+    pub fn plain(body: Vec<u8>) -> Self {
+        Self {
+            parameters: None,
+            body,
+        }
+    }
+
     fn arity(&self) -> Option<usize> {
         self.parameters.as_ref().map(Vec::len)
     }

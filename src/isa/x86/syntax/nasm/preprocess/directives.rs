@@ -3,6 +3,7 @@
 use super::super::super::word::Word;
 use super::super::literals;
 use super::defines::{self, Define};
+use super::frames::StackFrame;
 use super::input::Source;
 use super::macros::Macro;
 use super::pieces::{self, Kind};
@@ -104,6 +105,9 @@ impl Preprocessor<'_> {
                 }
                 host.builder().warn(Problem::new(message));
             }
+            b"stacksize" => self.frame = StackFrame::named(rest)?,
+            b"arg" => self.name_slots(rest, false)?,
+            b"local" => self.name_slots(rest, true)?,
             b"line" | b"use" | b"pragma" | b"depend" | b"aliases" | b"note" => {}
             _ => self.define(name, rest, loc, host)?,
         }

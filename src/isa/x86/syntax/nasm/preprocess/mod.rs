@@ -3,6 +3,7 @@
 mod conditions;
 mod defines;
 mod directives;
+mod frames;
 mod input;
 mod macros;
 pub mod pieces;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use conditions::Condition;
 use defines::{Define, Expander, Table};
+use frames::StackFrame;
 pub use input::Line;
 use input::{Input, Source};
 use macros::{Call, Macro};
@@ -44,6 +46,7 @@ pub struct Preprocessor<'a> {
     macros: Table<Macro>,
     conditions: Vec<Condition>,
     contexts: Vec<Context>,
+    frame: StackFrame,
     serial: usize,
 }
 
@@ -56,6 +59,7 @@ impl<'a> Preprocessor<'a> {
             macros: Table::default(),
             conditions: Vec::new(),
             contexts: Vec::new(),
+            frame: StackFrame::with_slots_of(4),
             serial: 0,
         }
     }
@@ -172,6 +176,12 @@ impl<'a> Preprocessor<'a> {
                     Some(rest)
                 }
                 (b"%", [b'$', ..]) => Some(self.context_name(all.rest, &mut out)?),
+                (b"%", [b'{', inside @ ..]) if inside.starts_with(b"$") => {
+                    let name = self.context_name(inside, &mut out)?;
+                    let (name, rest) = name.split_at(pieces::name_length(name));
+                    out.extend_from_slice(name);
+                    Some(rest.strip_prefix(b"}").unwrap_or(rest))
+                }
                 (b"%", rest) => {
                     (self.input.innermost_call()).and_then(|call| call.substitute(rest, &mut out))
                 }
