@@ -1,151 +1,140 @@
 //! The path of a load or store: permission, caches, then the bytes.
+//!
+//! It has three speeds. A hit in the nearest cache is settled by one comparison with a
+//! [`LineWindow`]. A miss in a page that was seen lately is settled by a [`PageWindow`]. The rest
+//! goes to the regions and the page table.
 
 use std::ops::Range;
 
-use super::memory::PAGE;
+use super::memory::{CHUNK, PAGE};
 use super::{
     Caches, FaultKind, Hierarchy, Memory, Mode, Permission, Reach, Resource, Stack, Stop, Width,
 };
 
-/// Addresses that are known to be usable, and where their bytes are.
+const LINE_WINDOWS: usize = 2048;
+const PAGE_WINDOWS: usize = 1024;
+/// Lines shorter than this get no windows. It is more than the widest access, so that every key
+/// mask clears a bit, and no address can match a closed key.
+const SHORTEST_SPAN: u64 = 16;
+
+/// A line, or a chunk of a longer one, that is wholly usable and lies in the nearest cache.
 #[derive(Clone, Copy, Debug)]
-struct Window {
-    start: i64,
-    read_end: i64,
-    write_end: i64,
-    /// Added to an address, it gives an index of `Memory::bytes`.
-    shift: u32,
+#[repr(align(32))]
+struct LineWindow {
+    /// Its address, for reading and for writing; `CLOSED` where that is not allowed.
+    keys: [u64; 2],
+    chunk: u32,
+    way: u32,
 }
 
-impl Window {
-    const CLOSED: Window = Window {
-        start: 0,
-        read_end: 0,
-        write_end: 0,
-        shift: 0,
-    };
+const CLOSED: LineWindow = LineWindow {
+    keys: [u64::MAX; 2],
+    chunk: 0,
+    way: 0,
+};
 
-    /// Only an aligned access is admitted.
-    #[inline(always)]
-    fn admit(&self, address: u64, width: Width, write: bool) -> Option<usize> {
-        let (end, size) = (
-            if write { self.write_end } else { self.read_end },
-            width.bytes(),
-        );
-        let inside = address as i64 >= self.start && address as i64 <= end - size as i64;
-        (inside && address.is_multiple_of(size))
-            .then_some((address as u32).wrapping_add(self.shift) as usize)
-    }
-
-    /// The part that lies in the aligned block of `size` bytes around `address`.
-    #[inline(always)]
-    fn narrowed(&self, address: u64, size: u64) -> Window {
-        let start = (address & !(size - 1)) as i64;
-        let end = start + size as i64;
-        Window {
-            start: self.start.max(start),
-            read_end: self.read_end.min(end),
-            write_end: self.write_end.min(end),
-            shift: self.shift,
-        }
-    }
+/// The usable part of a page.
+#[derive(Clone, Copy, Debug, Default)]
+struct PageWindow {
+    page: u64,
+    /// Offsets in the page.
+    start: u16,
+    /// For reading and for writing.
+    ends: [u16; 2],
+    first_chunk: u32,
 }
 
-const PAGE_WINDOWS: usize = 512;
-/// Dividing by a constant is quicker than by the line's real size.
-const USUAL_LINE: u64 = 64;
+impl PageWindow {
+    #[inline(always)]
+    fn admits(&self, address: u64, size: u64, write: bool) -> bool {
+        let offset = address % PAGE;
+        self.page == address / PAGE
+            && offset >= self.start.into()
+            && offset + size <= self.ends[usize::from(write)].into()
+    }
+
+    #[inline(always)]
+    fn chunk_of(&self, address: u64) -> u32 {
+        self.first_chunk + (address % PAGE / CHUNK) as u32
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Bus {
-    /// For each set of the nearest cache, its newest line. An access there changes nothing in any
-    /// cache, so one look settles the permission, the cost and the place of the bytes.
-    newest: [Window; 256],
-    line_shift: u32,
-    /// Picks a set's entry from an address divided by `USUAL_LINE`. With another size of line, sets
-    /// may share an entry, but no set ever has two.
-    set_mask: u8,
-    pub(super) memory: Memory,
-    page_windows: [Window; PAGE_WINDOWS],
+    /// For each width, the bits of an address that must equal a window's key. Those that would make
+    /// it misaligned are among them.
+    key_masks: [u64; 4],
+    /// The bytes that one line window spans.
+    span: u64,
     pub(super) caches: Caches,
-    /// Accesses by [`Level`]. The nearest level's entry is not kept: it is all the rest.
-    served: [u64; 4],
-    /// Counted by the engines, and here for the second line of an access that spans two.
-    pub(super) accesses: u64,
-    pub(super) memory_limit: u64,
+    pub(super) memory: Memory,
     pub(super) stack: Stack,
+    memory_limit: u64,
+    line_windows: [LineWindow; LINE_WINDOWS],
+    page_windows: [PageWindow; PAGE_WINDOWS],
+}
+
+#[inline(always)]
+fn line_index(address: u64) -> usize {
+    (address / CHUNK) as usize % LINE_WINDOWS
+}
+
+#[inline(always)]
+fn page_index(address: u64) -> usize {
+    (address / PAGE) as usize % PAGE_WINDOWS
 }
 
 impl Bus {
     pub(super) fn new(hierarchy: &Hierarchy, memory_limit: u64) -> Self {
         let caches = Caches::new(hierarchy);
+        let span = caches.line().min(CHUNK);
         Self {
-            newest: [Window::CLOSED; 256],
-            line_shift: caches.line_shift(),
-            set_mask: ((caches.set_mask() << caches.line_shift()) / USUAL_LINE) as u8,
-            memory: Memory::default(),
-            page_windows: [Window::CLOSED; PAGE_WINDOWS],
+            key_masks: Width::ALL.map(|width| !(span.max(SHORTEST_SPAN) - 1) | (width.bytes() - 1)),
+            span,
             caches,
-            served: [0; 4],
-            accesses: 0,
-            memory_limit,
+            memory: Memory::default(),
             stack: Stack::default(),
+            memory_limit,
+            line_windows: [CLOSED; LINE_WINDOWS],
+            page_windows: [PageWindow::default(); PAGE_WINDOWS],
         }
     }
 
     pub(super) fn reset(&mut self) {
+        self.close_windows(0..u64::MAX);
         self.memory.clear();
         self.caches.empty();
-        self.close_windows();
-        (self.served, self.accesses, self.stack) = ([0; 4], 0, Stack::default());
+        self.stack = Stack::default();
     }
 
-    fn close_windows(&mut self) {
-        self.newest.fill(Window::CLOSED);
-        self.page_windows.fill(Window::CLOSED);
+    /// Windows open only on pages that exist, so this costs no more than what was touched.
+    fn close_windows(&mut self, range: Range<u64>) {
+        for page in self.memory.pages_in(range) {
+            self.page_windows[page_index(page)] = PageWindow::default();
+            self.line_windows[line_index(page)..][..(PAGE / CHUNK) as usize].fill(CLOSED);
+        }
     }
 
     pub(super) fn set_permission(&mut self, range: Range<u64>, permission: Option<Permission>) {
-        let first = self
-            .memory
-            .regions()
-            .partition_point(|region| region.range.end <= range.start);
-        let overlaps = self
-            .memory
-            .regions()
-            .get(first)
-            .is_some_and(|region| region.range.start < range.end);
-        if overlaps && permission != Some(Permission::ReadWrite) {
-            self.close_windows();
+        if permission != Some(Permission::ReadWrite) {
+            self.close_windows(range.clone());
         }
         self.memory.set(range, permission);
     }
 
-    pub(super) fn served(&self) -> [u64; 4] {
-        let mut served = self.served;
-        let nearest = self.caches.nearest() as usize;
-        served[nearest] = 0;
-        served[nearest] = self.accesses - served.iter().sum::<u64>();
-        served
-    }
-
+    /// A load, or a store of `stored`, if a line window admits it.
     #[inline(always)]
-    fn set_of(&self, address: u64) -> usize {
-        usize::from((address / USUAL_LINE) as u8 & self.set_mask)
+    pub(super) fn hit(&mut self, address: u64, width: Width, stored: Option<u64>) -> Option<u64> {
+        let window = &self.line_windows[line_index(address)];
+        if address & self.key_masks[width as usize] != window.keys[usize::from(stored.is_some())] {
+            return None;
+        }
+        let chunk = self.memory.chunks.get_mut(window.chunk as usize)?;
+        self.caches.hit(window.way)?;
+        Some(transfer(chunk, address, width, stored))
     }
 
-    /// The bytes at `address`, if they lie in a line that is the newest of its set.
-    #[inline(always)]
-    pub(super) fn in_newest_line(
-        &mut self,
-        address: u64,
-        width: Width,
-        write: bool,
-    ) -> Option<&mut [u8]> {
-        let at = self.newest[self.set_of(address)].admit(address, width, write)?;
-        self.memory.bytes.get_mut(at..at + width.bytes() as usize)
-    }
-
-    /// A counted load or store, if it is aligned, within one line, and in a page that was seen lately.
+    /// An aligned load or store, if a page window admits it.
     #[inline(always)]
     pub(super) fn in_known_page(
         &mut self,
@@ -153,22 +142,27 @@ impl Bus {
         width: Width,
         stored: Option<u64>,
     ) -> Option<u64> {
-        let window = self.page_windows[page_of(address)];
-        let at = window
-            .admit(address, width, stored.is_some())
-            .filter(|_| width as u32 <= self.line_shift)?;
+        let (window, size) = (&self.page_windows[page_index(address)], width.bytes());
+        if !window.admits(address, size, stored.is_some())
+            || !address.is_multiple_of(size)
+            || size > self.span
+        {
+            return None;
+        }
         let value = transfer(
-            self.memory.bytes.get_mut(at..at + width.bytes() as usize)?,
+            self.memory
+                .chunks
+                .get_mut(window.chunk_of(address) as usize)?,
+            address,
             width,
             stored,
         );
-        self.touch(address, window);
+        self.touch(address);
         Some(value)
     }
 
-    /// Any load, or a store of `stored`. The caller counts it in `accesses` if it succeeds and its
-    /// mode is `Plain` or `Aligned`.
-    #[inline]
+    /// Any load, or a store of `stored`.
+    #[inline(always)]
     pub(super) fn access(
         &mut self,
         address: u64,
@@ -176,61 +170,91 @@ impl Bus {
         mode: Mode,
         stored: Option<u64>,
     ) -> Result<u64, Stop> {
-        let reach = Reach {
-            address,
-            size: width.bytes(),
-            write: stored.is_some(),
-        };
-        if mode.is_counted()
-            && let Some(bytes) = self.in_newest_line(address, width, reach.write)
+        match mode
+            .is_counted()
+            .then(|| self.hit(address, width, stored))
+            .flatten()
         {
-            return Ok(transfer(bytes, width, stored));
+            Some(value) => Ok(value),
+            None => self.access_slowly(address, width, mode, stored),
         }
-        self.access_slowly(reach, width, mode, stored)
     }
 
     #[inline(never)]
     fn access_slowly(
         &mut self,
-        reach: Reach,
+        address: u64,
         width: Width,
         mode: Mode,
         stored: Option<u64>,
     ) -> Result<u64, Stop> {
-        let address = reach.address;
-        if mode == Mode::Aligned && !address.is_multiple_of(reach.size) {
+        let size = width.bytes();
+        let reach = Reach {
+            address,
+            size,
+            write: stored.is_some(),
+        };
+        let is_aligned = address.is_multiple_of(size);
+        if mode == Mode::Aligned && !is_aligned {
             return Err(self.misaligned(reach));
         }
-        let page = page_of(address);
-        let found = self.page_windows[page].admit(address, width, reach.write);
-        let value = match found {
-            Some(at) => transfer(&mut self.memory.bytes[at..], width, stored),
-            None => self.access_unseen_page(reach, page, stored)?,
-        };
-        let (first, last) = (
-            address >> self.line_shift,
-            (address + reach.size - 1) >> self.line_shift,
-        );
-        let skip_first = match mode {
-            Mode::Free => return Ok(value),
-            Mode::Continued => address.wrapping_sub(1) >> self.line_shift == first,
-            Mode::Plain | Mode::Aligned => false,
-        };
-        if !skip_first {
-            self.accesses += u64::from(mode == Mode::Continued);
-            self.touch(address, self.page_windows[page]);
+        if !self.page_windows[page_index(address)].admits(address, size, reach.write) {
+            self.check(reach)?;
+            self.open_page(address);
         }
-        for line in first + 1..last + 1 {
-            self.accesses += 1;
-            self.touch(line << self.line_shift, Window::CLOSED);
+        let value = if is_aligned {
+            let chunk = self.page_windows[page_index(address)].chunk_of(address);
+            transfer(
+                &mut self.memory.chunks[chunk as usize],
+                address,
+                width,
+                stored,
+            )
+        } else {
+            stored.inspect(|&value| self.memory.poke_number(address, size, value));
+            self.memory.peek_number(address, size)
+        };
+        let in_line = self.caches.line() - 1;
+        let mut next = match mode {
+            Mode::Free => return Ok(value),
+            Mode::Continued => (address + in_line) & !in_line,
+            Mode::Plain | Mode::Aligned => address,
+        };
+        while next < address + size {
+            self.touch(next);
+            next = (next | in_line) + 1;
         }
         Ok(value)
     }
 
-    #[inline(always)]
-    fn touch(&mut self, address: u64, around: Window) {
-        self.served[self.caches.access(address) as usize] += 1;
-        self.newest[self.set_of(address)] = around.narrowed(address, 1 << self.line_shift);
+    /// Counts an access, and keeps the line windows true to the nearest cache.
+    #[inline(never)]
+    fn touch(&mut self, address: u64) {
+        let placement = self.caches.access(address);
+        if let Some(evicted) = placement.evicted {
+            for part in 0..self.caches.line().div_ceil(CHUNK).min(LINE_WINDOWS as u64) {
+                let window = &mut self.line_windows[line_index(evicted.wrapping_add(part * CHUNK))];
+                if window.way == placement.way {
+                    window.keys = CLOSED.keys;
+                }
+            }
+        }
+        let (page, start) = (
+            &self.page_windows[page_index(address)],
+            address & !(self.span - 1),
+        );
+        if self.span >= SHORTEST_SPAN && page.admits(start, self.span, false) {
+            let write_key = if page.ends[1] == 0 {
+                CLOSED.keys[1]
+            } else {
+                start
+            };
+            self.line_windows[line_index(address)] = LineWindow {
+                keys: [start, write_key],
+                chunk: page.chunk_of(address),
+                way: placement.way,
+            };
+        }
     }
 
     /// A wild pointer is the graver fault, so it is named first.
@@ -242,34 +266,27 @@ impl Bus {
         }
     }
 
-    #[inline(never)]
-    fn access_unseen_page(
-        &mut self,
-        reach: Reach,
-        page: usize,
-        stored: Option<u64>,
-    ) -> Result<u64, Stop> {
-        self.check(reach)?;
-        let Reach { address, size, .. } = reach;
-        let at = self.memory.locate(address);
+    fn open_page(&mut self, address: u64) {
+        let base = address & !(PAGE - 1);
+        let first_chunk = (self.memory.locate(base) as u64 / CHUNK) as u32;
         if let Some(region) = self.memory.region_at(address) {
-            let end = region.range.end as i64;
-            let whole = Window {
-                start: region.range.start as i64,
-                read_end: end,
-                write_end: if region.permission == Permission::ReadWrite {
+            let offset = |address: u64| address.saturating_sub(base).min(PAGE) as u16;
+            let (start, end) = (offset(region.range.start), offset(region.range.end));
+            let ends = [
+                end,
+                if region.permission == Permission::ReadWrite {
                     end
                 } else {
                     0
                 },
-                shift: (at as u32).wrapping_sub(address as u32),
+            ];
+            self.page_windows[page_index(address)] = PageWindow {
+                page: address / PAGE,
+                start,
+                ends,
+                first_chunk,
             };
-            self.page_windows[page] = whole.narrowed(address, PAGE);
         }
-        if let Some(value) = stored {
-            self.memory.poke_number(address, size, value);
-        }
-        Ok(self.memory.peek_number(address, size))
     }
 
     /// Whether the guest may make this access, and has the memory for it.
@@ -284,35 +301,40 @@ impl Bus {
             };
             return Err(Stop::reaching(kind, reach));
         }
-        let grows = reach.size > PAGE || self.memory.find(reach.address).is_none();
-        if reach.size > self.memory_limit || grows && self.memory.touched() >= self.memory_limit {
+        let grows = || reach.size > PAGE || self.memory.find(reach.address).is_none();
+        if reach.size > self.memory_limit || self.memory.touched() >= self.memory_limit && grows() {
             return Err(Stop::Limit(Resource::Memory));
         }
         Ok(())
     }
 }
 
+/// Loads an aligned value from its chunk, or stores one there.
 #[inline(always)]
-fn page_of(address: u64) -> usize {
-    (address / PAGE) as usize % PAGE_WINDOWS
-}
-
-/// Loads from the start of `bytes`, or stores there.
-#[inline(always)]
-pub(super) fn transfer(bytes: &mut [u8], width: Width, stored: Option<u64>) -> u64 {
+fn transfer(
+    chunk: &mut [u8; CHUNK as usize],
+    address: u64,
+    width: Width,
+    stored: Option<u64>,
+) -> u64 {
     #[inline(always)]
-    fn sized<const SIZE: usize>(bytes: &mut [u8], stored: Option<u64>) -> u64 {
+    fn sized<const SIZE: usize>(
+        chunk: &mut [u8; CHUNK as usize],
+        address: u64,
+        stored: Option<u64>,
+    ) -> u64 {
+        let bytes = &mut chunk.as_chunks_mut::<SIZE>().0[(address % CHUNK) as usize / SIZE];
         let mut value = stored.unwrap_or(0).to_le_bytes();
         match stored {
-            Some(_) => bytes[..SIZE].copy_from_slice(&value[..SIZE]),
-            None => value[..SIZE].copy_from_slice(&bytes[..SIZE]),
+            Some(_) => bytes.copy_from_slice(&value[..SIZE]),
+            None => value[..SIZE].copy_from_slice(bytes),
         }
         u64::from_le_bytes(value)
     }
     match width {
-        Width::W8 => sized::<1>(bytes, stored),
-        Width::W16 => sized::<2>(bytes, stored),
-        Width::W32 => sized::<4>(bytes, stored),
-        Width::W64 => sized::<8>(bytes, stored),
+        Width::W8 => sized::<1>(chunk, address, stored),
+        Width::W16 => sized::<2>(chunk, address, stored),
+        Width::W32 => sized::<4>(chunk, address, stored),
+        Width::W64 => sized::<8>(chunk, address, stored),
     }
 }

@@ -116,7 +116,7 @@ impl State {
 
     /// Accesses so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
-        self.bus.served()
+        self.bus.caches.served()
     }
 
     pub fn cost(&self) -> Cost {

@@ -134,7 +134,6 @@ fn execute(
             Op::Load { place, .. } | Op::Store { place, .. } => {
                 let address = place.address.resolve(&state.slots);
                 perform(op, state)?;
-                state.bus.accesses += u64::from(place.mode.is_counted());
                 let write = matches!(op, Op::Store { .. });
                 observer.accessed(
                     state,
@@ -160,7 +159,7 @@ fn execute(
     Ok(instruction.next)
 }
 
-/// Carries out any operation but one that transfers control. It counts nothing that is fixed.
+/// Carries out any operation but one that transfers control.
 #[inline(always)]
 pub(super) fn perform(op: &Op, state: &mut State) -> Result<(), Stop> {
     let mut access = |place: Place, stored: Option<Value>| {

@@ -2,7 +2,6 @@
 //! operation and the widths fixed at compile time.
 
 use super::thread::{Action, Cell, Thread, Turn};
-use crate::machine::bus::transfer;
 use crate::machine::step::perform;
 use crate::machine::{Address, Alu, Cond, Op, Slot, Stack, State, Width};
 
@@ -242,11 +241,10 @@ impl<const WIDTH: usize, const FORM: usize, const SIGNED: bool> Action
     #[inline(always)]
     fn quickly(state: &mut State, cell: &Cell) -> Turn {
         let address = address::<FORM>(state, cell);
-        let Some(bytes) = state.bus.in_newest_line(address, width(WIDTH), false) else {
-            return Turn::Slow;
-        };
-        let value = transfer(bytes, width(WIDTH), None);
-        Self::finish(state, cell, value)
+        match state.bus.hit(address, width(WIDTH), None) {
+            Some(value) => Self::finish(state, cell, value),
+            None => Turn::Slow,
+        }
     }
 
     #[inline(always)]
@@ -280,11 +278,10 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Action
     #[inline(always)]
     fn quickly(state: &mut State, cell: &Cell) -> Turn {
         let (address, value) = Self::operands(state, cell);
-        let Some(bytes) = state.bus.in_newest_line(address, width(WIDTH), true) else {
-            return Turn::Slow;
-        };
-        transfer(bytes, width(WIDTH), value);
-        Turn::Next
+        match state.bus.hit(address, width(WIDTH), value) {
+            Some(_) => Turn::Next,
+            None => Turn::Slow,
+        }
     }
 
     #[inline(always)]

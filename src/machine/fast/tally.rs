@@ -1,21 +1,18 @@
-//! Instructions, register accesses and memory accesses in one word, so one addition counts all.
+//! Instructions and register accesses in one word, so that one addition counts both.
 
 use crate::machine::State;
-
-const FIELD_BITS: u32 = 21;
-const FIELD: u64 = (1 << FIELD_BITS) - 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally(pub u64);
 
 impl Tally {
-    pub fn new(instructions: u64, registers: u64, accesses: u64) -> Self {
-        Self((instructions << FIELD_BITS | registers) << FIELD_BITS | accesses)
+    pub fn new(instructions: u64, registers: u64) -> Self {
+        Self(instructions << 32 | registers)
     }
 
     /// A tally that turns negative once it has counted so many instructions.
     pub fn expiring_after(instructions: u64) -> Self {
-        Self::new(FIELD + 1 - instructions, 0, 0)
+        Self::new((1 << 31) - instructions, 0)
     }
 
     #[inline(always)]
@@ -32,13 +29,8 @@ impl Tally {
         Self(self.0.wrapping_sub(start.0))
     }
 
-    pub fn instructions(self) -> u64 {
-        self.0 >> (2 * FIELD_BITS)
-    }
-
     pub fn pay(self, state: &mut State) {
-        state.instructions += self.instructions();
-        state.register_accesses += self.0 >> FIELD_BITS & FIELD;
-        state.bus.accesses += self.0 & FIELD;
+        state.instructions += self.0 >> 32;
+        state.register_accesses += self.0 & u64::from(u32::MAX);
     }
 }

@@ -46,7 +46,6 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
         let own = Tally::new(
             instruction.count.into(),
             instruction.register_accesses.into(),
-            0,
         );
         let mut onward = Onward::To(instruction.next);
         for (index, &op) in instruction.ops.iter().enumerate() {
@@ -82,9 +81,6 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
                     break;
                 }
                 Some(op) => emit(op),
-            }
-            if let Op::Load { place, .. } | Op::Store { place, .. } = op {
-                tally = tally.plus(Tally::new(0, 0, place.mode.is_counted().into()));
             }
         }
         tally = tally.plus(own);
