@@ -35,14 +35,13 @@ impl Trail {
     pub fn endless_loop(&self, scene: &Scene<'_>, period: u64, end: u64) -> Finding {
         let round = self.since(end.saturating_sub(period + 1));
         let closing = closing_jump(&round).or(self.0.back().copied());
-        let every = if period == 1 {
-            "each time it runs".to_owned()
-        } else {
-            format!("every {}", counted(period, "instruction"))
+        let message = match period {
+            1 => "the program can never end: this line jumps to itself".to_owned(),
+            _ => format!(
+                "the program can never end: every {} it is back in the very same state",
+                counted(period, "instruction")
+            ),
         };
-        let message = format!(
-            "the program can never end: the machine is back in the very same state {every}"
-        );
         scene
             .blame(Finding::new(Kind::EndlessLoop, message), closing)
             .label("it goes round from here")

@@ -30,6 +30,8 @@ pub struct Inspection {
     /// The fault, endless loop or limit that ended the run.
     pub ending: Option<Finding>,
     pub notes: Vec<Finding>,
+    /// The line that read an unset value which a checked result came from.
+    pub unset_result: Option<Moment>,
     /// The student's line that ran last.
     pub last: Option<Moment>,
 }
@@ -129,6 +131,7 @@ impl<'a> Inspector<'a> {
                 .checked
                 .iter()
                 .find_map(|target| self.uninitialised.checked(target));
+            self.found.unset_result = unset.and_then(|(origin, _)| origin.reader);
             self.note_unset(unset);
         }
         stop
@@ -137,7 +140,7 @@ impl<'a> Inspector<'a> {
     fn ending(&self, machine: &Machine, stop: &Stop) -> Option<Finding> {
         let (scene, state, frames) = (&self.scene, &*machine.state, self.calls.frames());
         let last = self.position.last;
-        let finding = match stop {
+        let mut finding = match stop {
             Stop::EndlessLoop { period } => {
                 self.trail
                     .endless_loop(scene, *period, state.instructions())
@@ -171,6 +174,9 @@ impl<'a> Inspector<'a> {
             }
             _ => return None,
         };
+        if self.found.cause.is_some() {
+            finding.help = Some("this follows from the problem above".to_owned());
+        }
         Some(finding.details(stack_overflow::chain(
             scene,
             frames,
@@ -341,18 +347,26 @@ impl Observer for Inspector<'_> {
             && let Some(storing) = *self.stack_writers.at(reach.address / WORD)
         {
             let now = self.position.now();
-            self.note(Kind::BelowStack, storing.pc, |scene| {
-                below_stack::explain(scene, storing, now, distance)
-            });
+            // One pseudo-instruction may release a frame and then read from it.
+            let mover = self.register_writers[self.scene.abi.stack_pointer].unwrap_or_default();
+            if self.scene.loc(mover.pc) != self.scene.loc(now.pc) {
+                self.note(Kind::BelowStack, storing.pc, |scene| {
+                    below_stack::explain(scene, storing, now, distance)
+                });
+            }
         }
     }
 
     fn effect(&mut self, state: &State, effect: &Effect) {
         let now = self.position.now();
         match *effect {
-            Effect::Set(slot) | Effect::Destroyed(slot) => {
-                self.register_writers[slot] = self.position.last.filter(|_| slot.is_register());
+            Effect::Set(slot) => {
+                self.register_writers[slot] = self.position.last;
                 self.stale.wrote(slot.register_bit());
+            }
+            Effect::Destroyed(slot) => {
+                self.register_writers[slot] = self.position.last;
+                self.stale.destroyed(slot, now.pc);
             }
             Effect::Reached(reach) if reach.write => self.stored(state, reach),
             Effect::Used(slot, _) if self.judging => {

@@ -79,8 +79,8 @@ impl Astray<'_> {
                 .wrapping_mul(abi.unit)
         };
         let by = imbalance(abi, self.frame.stack_pointer, self.state.stack_pointer());
-        if let Some(spoiled) = copy.filter(|&address| held(address) == target && !is_stale) {
-            let overwriting = writer(spoiled)?;
+        let spoiled = copy.filter(|&address| held(address) == target && !is_stale);
+        if let Some(overwriting) = spoiled.and_then(writer) {
             let saved = self
                 .custody
                 .copy
@@ -162,9 +162,11 @@ impl Astray<'_> {
 
     fn lost(&self, overwriting: Moment, message: String) -> Finding {
         let (scene, target) = (self.scene, self.state.pc);
-        let place = scene
-            .loc(target)
-            .map_or_else(|| scene.hex(target), |loc| format!("line {}", loc.line));
+        let place = match (scene.image.label_at(target), scene.loc(target)) {
+            (None, Some(loc)) => format!("line {}", loc.line),
+            (Some(label), Some(_)) => format!("`{}`", label.name),
+            _ => scene.hex(target),
+        };
         scene
             .blame(Finding::new(Kind::LostReturnAddress, message), overwriting)
             .label("the way back is lost here")

@@ -17,7 +17,8 @@ struct Activity {
 #[derive(Clone, Copy, Default)]
 pub struct Spoiled {
     site: u64,
-    callee: u64,
+    /// `None` for a system or library call.
+    callee: Option<u64>,
     overwritten: bool,
 }
 
@@ -26,6 +27,9 @@ pub struct StaleRegisters {
     /// Result registers that no function could return unchanged, as it can its own argument.
     results: u128,
     arguments: u128,
+    integers: u128,
+    /// The registers that every call and return write.
+    link: u128,
     current: Activity,
     callers: Vec<Activity>,
     stale: u128,
@@ -37,11 +41,14 @@ impl StaleRegisters {
         let set = |slots: &[Slot]| slots.iter().fold(0, |set, slot| set | slot.register_bit());
         let floats = abi.registers.iter().filter(|register| register.float);
         let floats: Vec<Slot> = floats.map(|register| register.slot).collect();
-        let passed_through = set(&floats) | set(abi.arguments.get(..2).unwrap_or_default());
+        // Where the convention passes nothing in registers, local functions pass in any of them.
+        let passed_through = set(&floats) | abi.arguments.get(..2).map_or(u128::MAX, set);
         Self {
             scratch: abi.with_duty(Duty::Scratch),
             results: abi.with_duty(Duty::Result) & !passed_through,
             arguments: set(abi.arguments),
+            integers: (abi.with_duty(Duty::Scratch) | abi.with_duty(Duty::Result)) & !set(&floats),
+            link: abi.with_duty(Duty::Link) | abi.with_duty(Duty::StackPointer),
             current: Activity::default(),
             callers: Vec::new(),
             stale: 0,
@@ -78,23 +85,50 @@ impl StaleRegisters {
         let mut unwound = unwound.chain([self.current]);
         let caller = unwound.next().unwrap_or_default();
         let written = unwound.fold(0, |set, activity| set | activity.written);
-        let spoiled = caller.owned & (self.scratch | self.results & !written);
+        // Handing back the return address is how 32-bit x86 reads its program counter: no real call.
+        let mut changed = Slot::each(written & !self.link);
+        let reads_counter = changed.any(|slot| Some(state.slots[slot]) == frame.return_address)
+            && changed.count() == 0;
+        let spoiled = if reads_counter {
+            0
+        } else {
+            caller.owned & (self.scratch | self.results & !written)
+        };
         for slot in Slot::each(spoiled) {
             let overwritten = written & slot.register_bit() != 0;
-            // A function that hands back its return address is how x86 reads the program counter.
-            if !(overwritten && Some(state.slots[slot]) == frame.return_address) {
-                self.stale |= slot.register_bit();
-                self.causes[slot] = Spoiled {
+            self.spoil(
+                slot,
+                Spoiled {
                     site: frame.call_site.unwrap_or_default(),
-                    callee: frame.entry,
+                    callee: Some(frame.entry),
                     overwritten,
-                };
-            }
+                },
+            );
         }
         self.current = Activity {
             owned: caller.owned & !spoiled,
             written: caller.written | written,
         };
+    }
+
+    fn spoil(&mut self, slot: Slot, cause: Spoiled) {
+        self.stale |= slot.register_bit();
+        self.causes[slot] = cause;
+    }
+
+    /// A system or library call that was made at `site` has left junk in a register.
+    pub fn destroyed(&mut self, slot: Slot, site: u64) {
+        self.current.written |= slot.register_bit();
+        if self.integers & slot.register_bit() != 0 {
+            self.spoil(
+                slot,
+                Spoiled {
+                    site,
+                    callee: None,
+                    overwritten: true,
+                },
+            );
+        }
     }
 
     #[inline]
@@ -141,7 +175,9 @@ impl StaleRegisters {
 pub fn explain(scene: &Scene<'_>, reading: Moment, slot: Slot, cause: Spoiled) -> Finding {
     let (name, callee) = (
         scene.register_name(slot, reading.pc),
-        scene.function_name(cause.callee),
+        cause
+            .callee
+            .map_or("this call".to_owned(), |entry| scene.function_name(entry)),
     );
     let (message, at_call) = match cause.overwritten {
         true => (

@@ -14,7 +14,7 @@ pub struct Origin {
     /// The register that was never set; `None` for a place on the stack.
     register: Option<Slot>,
     /// The first line to compute with it or, failing that, the last to copy it.
-    reader: Option<Moment>,
+    pub reader: Option<Moment>,
     computed: bool,
 }
 

@@ -113,10 +113,10 @@ impl Program for Listing {
             }
             Action::Halt => out.push(Op::Halt),
         }
-        if self
+        let closes = self
             .lines_at(pc + length)
-            .any(|line| line.kind == LineKind::Padding)
-        {
+            .any(|line| line.kind == LineKind::Padding);
+        if closes && form.action != Action::Jump {
             out.push(Op::Halt);
         }
         Ok(())
