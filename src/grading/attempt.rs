@@ -148,6 +148,12 @@ impl<'g> Attempt<'g> {
             later,
             share,
         } = tally;
+        if let Some(lack) = watch.lacking(&self.program, share == 0.0) {
+            return TestResult {
+                problems: vec![lack],
+                ..blank(test)
+            };
+        }
         let broken = self.referee.end(watch, &self.program);
         let score = if broken.is_empty() {
             tidy(test.points() * share)

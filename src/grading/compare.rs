@@ -5,7 +5,7 @@ use super::reader::{Purpose, Reader};
 use super::result::Difference;
 use super::show::{show, show_expected};
 use super::trial::Trial;
-use super::view::{Miss, View};
+use super::view::{Trail, View};
 use crate::diagnose::{Finding, Kind, Target};
 use crate::isa::Process;
 use crate::lab::{Expect, Test, Value};
@@ -14,11 +14,22 @@ use crate::machine::Stop;
 /// Which line a problem names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Blame {
-    /// The last to write this.
-    Writer(Target),
+    /// The last to write the first of these, or else the next, which points to it, and so on.
+    Writer(Vec<Target>),
     /// The student's last line to run.
     LastLine,
     Nothing,
+}
+
+impl Blame {
+    /// Each try plays the run again.
+    const MOST_TRIED: usize = 3;
+
+    /// `start` holds the pointer that the trail begins with.
+    pub fn along(trail: Trail, start: Option<Target>) -> Self {
+        let nearest = trail.into_iter().take(Self::MOST_TRIED).map(Target::Memory);
+        Self::Writer(nearest.chain(start).collect())
+    }
 }
 
 /// A problem that has no line yet.
@@ -144,12 +155,9 @@ impl Comparison<'_> {
             kind,
             format!("{subject} {actual}, but {expected} was expected"),
         );
-        let spot = match miss {
-            Miss::Word => spot,
-            Miss::Behind(bytes) => Some(Target::Memory(bytes)),
-        };
+
         self.found
-            .add(finding, spot.map_or(Blame::LastLine, Blame::Writer));
+            .add(finding, Blame::along(miss.into_trail(), spot));
         self.found.differ(Difference::Value {
             name: name.to_owned(),
             expected,

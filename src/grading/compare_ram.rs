@@ -1,12 +1,11 @@
 //! Compares memory: labels, addresses, and the arguments that were passed by address.
 
-use std::ops::Range;
-
 use super::compare::{Blame, Comparison};
 use super::layout::parse_address;
 use super::result::{Cell, Cells, Difference};
 use super::show::{is_node, show, show_expected, text_in};
-use crate::diagnose::{Finding, Kind, Target};
+use super::view::Trail;
+use crate::diagnose::{Finding, Kind};
 use crate::lab::{Form, Named, Value, Width};
 
 /// A value that is expected somewhere in memory.
@@ -27,7 +26,8 @@ impl Comparison<'_> {
         for (index, ((expected, given), passed)) in
             expected.iter().zip(given).zip(&call.arguments).enumerate()
         {
-            if given.target().is_some() || matches!(given.form, Form::Label(_)) {
+            if given.target().is_some() || matches!(given.form, Form::Label(_) | Form::Returned(_))
+            {
                 let address = self.view.layout.address(passed.bits);
                 let expected = expected.target().unwrap_or(expected);
                 if let Some(wrong) = self.view.first_wrong(expected, address) {
@@ -103,8 +103,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// Tells of a region in which the bytes `wrong` are the first that differ.
-    fn region(&mut self, region: &Region<'_>, wrong: Range<u64>) {
+    /// Tells of a region that differs.
+    fn region(&mut self, region: &Region<'_>, wrong: Trail) {
         let as_list = self.as_list(region.expected);
         let expected = as_list.as_ref().unwrap_or(region.expected);
         let first = if matches!(expected.form, Form::List(_)) && !is_node(expected) {
@@ -151,16 +151,17 @@ impl Comparison<'_> {
         let message = format!("{place} holds {actual}, but {expected} was expected");
         self.found.add(
             Finding::new(Kind::WrongRam, message),
-            Blame::Writer(Target::Memory(wrong)),
+            Blame::along(wrong, None),
         );
     }
 
-    /// Bytes that are not text are shown as words if they fill whole words.
+    /// Bytes that are not text are shown as words, unless they look like small numbers side by side.
     fn as_list(&self, value: &Value) -> Option<Value> {
         let Form::Bytes(bytes) = &value.form else {
             return None;
         };
-        let in_words = self.view.layout.unit == 1 && bytes.len() % 4 == 0;
+        let are_small = bytes.is_ascii() && bytes.iter().skip(2).step_by(4).any(|&byte| byte != 0);
+        let in_words = self.view.layout.unit == 1 && bytes.len() % 4 == 0 && !are_small;
         let width = if in_words { Width::I32 } else { Width::U8 };
         let number = |bytes: &[u8]| {
             let bits = bytes

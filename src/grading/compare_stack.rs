@@ -99,7 +99,7 @@ impl Comparison<'_> {
                 .then(|| self.show_item(items, index, expected.get(index))),
             ..Cell::default()
         };
-        let (message, spot) = match first {
+        let (message, blame) = match first {
             Some((index, miss)) if index < items.len() => {
                 let Cell {
                     expected: wanted,
@@ -117,17 +117,17 @@ impl Comparison<'_> {
                         depths(items.len(), expected.len())
                     ),
                 };
-                let bytes = match miss {
-                    Miss::Word => items.address(index)..items.address(index).saturating_add(word),
-                    Miss::Behind(bytes) => bytes,
-                };
-                (message, Target::Memory(bytes))
+                let item = items.address(index)..items.address(index).saturating_add(word);
+                (
+                    message,
+                    Blame::along(miss.into_trail(), Some(Target::Memory(item))),
+                )
             }
             _ if items.depth < 0 => (
                 "more was taken off the stack than was put on it".to_owned(),
-                self.pointer_spot(),
+                self.blame_pointer(),
             ),
-            _ => (depths(items.len(), expected.len()), self.pointer_spot()),
+            _ => (depths(items.len(), expected.len()), self.blame_pointer()),
         };
         let cells = Cells::fold(length, |index| miss(index).is_some(), describe);
         let abi = self.process.abi();
@@ -135,7 +135,7 @@ impl Comparison<'_> {
             .register(abi.stack_pointer)
             .map_or("stack pointer", |register| register.names[0]);
         self.found
-            .add(Finding::new(Kind::WrongStack, message), Blame::Writer(spot));
+            .add(Finding::new(Kind::WrongStack, message), blame);
         self.found.differ(Difference::Stack {
             expected_depth: expected.len(),
             actual_depth: items.len(),
@@ -157,13 +157,14 @@ impl Comparison<'_> {
         false
     }
 
-    fn pointer_spot(&self) -> Target {
+    fn blame_pointer(&self) -> Blame {
         let abi = self.process.abi();
-        Target::Register(Field {
+        let pointer = Field {
             slot: abi.stack_pointer,
             width: abi.word,
             shift: 0,
-        })
+        };
+        Blame::Writer(vec![Target::Register(pointer)])
     }
 
     /// Return addresses are shown by their labels.

@@ -38,7 +38,10 @@ impl Comparison<'_> {
 
     /// A step may expect what its own call printed, or all that has been printed so far.
     pub(super) fn stdout(&mut self, expected: &Value) {
-        let wanted = self.wanted(expected);
+        let wanted = Wanted {
+            exact: false,
+            ..self.wanted(expected)
+        };
         let all = &self.view.state.output.stdout;
         let (earlier, own) = all.split_at(self.trial.printed);
         let checked_before = self.test.steps[..self.step]
@@ -95,7 +98,7 @@ impl Comparison<'_> {
             if actual.is_empty() {
                 Blame::Nothing
             } else {
-                Blame::Writer(spot)
+                Blame::Writer(vec![spot])
             },
         );
         self.found.differ(difference);

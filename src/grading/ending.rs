@@ -84,5 +84,8 @@ pub fn judge_status(found: Option<i32>, expected: i64) -> Option<Finding> {
         Some(found) => format!("the exit status is {found}, but {expected} was expected"),
         None => format!("the function returned, but it should exit with status {expected}"),
     };
-    Some(Finding::new(Kind::WrongReturn, message))
+    Some(
+        Finding::new(Kind::WrongReturn, message)
+            .help("check the path that led here, and the status that the exit call is given"),
+    )
 }

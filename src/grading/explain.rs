@@ -135,30 +135,39 @@ impl Program {
 }
 
 fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Finding {
-    let (moment, label) = match blame {
-        Blame::Writer(target @ Target::Output { .. }) => {
-            (inquiry.last_write(target), "the text goes wrong here")
+    let finding = finding.clone();
+    let targets = match blame {
+        Blame::Writer(targets) => targets,
+        Blame::Nothing => return finding,
+        Blame::LastLine => {
+            let moment = inquiry.last_line();
+            return inquiry
+                .scene
+                .blame(finding.label("the run ended here"), moment);
         }
-        Blame::Writer(target) => (inquiry.last_write(target), "last written here"),
-        Blame::LastLine => (inquiry.last_line(), "the run ended here"),
-        Blame::Nothing => return finding.clone(),
     };
-    let unwritten = match (blame, finding.kind) {
-        _ if moment.is_some() => return inquiry.scene.blame(finding.clone().label(label), moment),
-        (Blame::Writer(Target::Register(_)), Kind::WrongStack) => {
-            "no instruction moved the stack pointer"
+    for (index, target) in targets.iter().enumerate() {
+        if let Some(moment) = inquiry.last_write(target) {
+            let label = match target {
+                Target::Output { .. } => "the text goes wrong here",
+                _ if index == 0 => "last written here",
+                _ => "a pointer that leads there was last written here",
+            };
+            return inquiry.scene.blame(finding.label(label), moment);
         }
-        (Blame::Writer(Target::Register(_)), Kind::WrongReturn) => {
+    }
+    let unwritten = match (targets.first(), finding.kind) {
+        _ if finding.help.is_some() => return finding,
+        (Some(Target::Register(_)), Kind::WrongStack) => "no instruction moved the stack pointer",
+        (Some(Target::Register(_)), Kind::WrongReturn) => {
             "no instruction wrote the register that carries the result"
         }
-        (Blame::Writer(Target::Register(_) | Target::Memory(_)), _) => {
+        (Some(Target::Register(_) | Target::Memory(_)), _) => {
             "no instruction wrote there, so it still holds what it held at the start"
         }
-        _ => return finding.clone(),
+        _ => return finding,
     };
-    finding
-        .clone()
-        .help(finding.help.as_deref().unwrap_or(unwritten))
+    finding.help(unwritten)
 }
 
 fn profiled(measure: Measure) -> diagnose::Measure {

@@ -38,14 +38,45 @@ pub struct Program {
 
 impl Bench {
     /// Assembles a submission with the lab's support code.
+    ///
+    /// A function that only `support` calls may be unwritten. It is then in [`Image::undefined`], and
+    /// fails only the tests that reach a use of it.
+    ///
+    /// [`Image::undefined`]: asm::Image::undefined
     pub fn assemble(&self, submission: &Submission) -> (Sources, Assembled) {
+        let (sources, assembled) = self.assemble_with(submission, false);
+        let is_in_support = |error: &asm::Diagnostic| {
+            sources
+                .files()
+                .get(error.loc.file.0 as usize)
+                .is_some_and(|file| file.role == Role::Support)
+        };
+        if assembled
+            .as_ref()
+            .is_err_and(|errors| errors.iter().all(is_in_support))
+            && let (sources, Ok(image)) = self.assemble_with(submission, true)
+            && image
+                .undefined
+                .iter()
+                .all(|used| used.role == Role::Support)
+        {
+            return (sources, Ok(image));
+        }
+        (sources, assembled)
+    }
+
+    fn assemble_with(
+        &self,
+        submission: &Submission,
+        allow_undefined: bool,
+    ) -> (Sources, Assembled) {
         let mut sources = Sources::new([&submission.files[..], &self.support].concat());
         if let Some(includes) = &submission.includes {
             sources = sources.with_includes(includes.clone());
         }
-        let assembled = self
-            .isa
-            .assemble(&mut sources, self.dialect, asm::Options::default());
+        let assembled =
+            self.isa
+                .assemble(&mut sources, self.dialect, asm::Options { allow_undefined });
         (sources, assembled)
     }
 

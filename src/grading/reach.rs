@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::asm::LineKind;
+use crate::asm::{Image, LineKind, Loc};
 use crate::diagnose::{Runner, Stage};
 use crate::isa::Process;
 use crate::machine::{
@@ -14,6 +14,16 @@ use crate::machine::{
 pub struct Reached(pub BTreeMap<u64, u64>);
 
 impl Reached {
+    /// Whether an instruction of this line was reached; `None` if the line holds none.
+    pub fn holds(&self, image: &Image, loc: Loc) -> Option<bool> {
+        let code = image
+            .lines()
+            .iter()
+            .filter(|line| line.loc == loc && line.kind == LineKind::Instruction);
+        code.map(|line| self.0.range(line.address..line.end()).next().is_some())
+            .reduce(|a, b| a || b)
+    }
+
     /// Adds all that is certain to be code because `start` is. Computed jumps are not followed.
     pub fn follow(&mut self, process: &Process, start: u64) {
         let image = &process.image;
@@ -26,6 +36,7 @@ impl Reached {
                 next, ops, flow, ..
             }) = process.machine.instruction_at(pc)
             else {
+                self.0.insert(pc, pc);
                 continue;
             };
             self.0.insert(pc, next);
@@ -90,6 +101,12 @@ impl Observer for Footprints<'_> {
 
 impl Runner for Footprints<'_> {
     fn run(&mut self, machine: &mut Machine, _: &Stage<'_>) -> Stop {
-        machine.observe(self.instructions + 1, self)
+        let stop = machine.observe(self.instructions + 1, self);
+        if matches!(stop, Stop::Fault(_)) {
+            // An instruction that cannot be decoded is never observed.
+            let pc = machine.state.pc;
+            self.reached.0.entry(pc).or_insert(pc);
+        }
+        stop
     }
 }

@@ -71,7 +71,8 @@ impl<'g> Referee<'g> {
     ) {
         self.recursion.watch(program, case, run, watch.is_hidden);
         watch.recursion.watch(program, case, run, false);
-        if watch.is_suspect || self.reached.is_some() {
+        let lacks_names = !program.process.image.undefined.is_empty();
+        if watch.is_suspect || lacks_names || self.reached.is_some() {
             let Program { process, sources } = program;
             let mut ran = Reached::default();
             let instructions = run.cost.instructions;
@@ -119,13 +120,38 @@ impl<'g> Referee<'g> {
             }
         }
         // A function that is still to be written fails only the tests that call it.
+        let image = &program.process.image;
         let is_unwritten = |name: &str| {
             let steps = self.spec.tests.iter().flat_map(|test| &test.steps);
             let mut calls = steps.filter_map(|step| step.call.as_deref());
-            program.process.image.symbol(name).is_none() && calls.any(|call| call == name)
+            image.symbol(name).is_none() && calls.any(|call| call == name)
+                || image.undefined.iter().any(|used| used.name == name)
         };
         broken.extend(self.recursion.broken(program, is_unwritten));
         broken
+    }
+}
+
+impl TestWatch<'_> {
+    /// The first name that the lab's own code needed in this test, and that the student lacks. One
+    /// that it keeps in data is blamed only for a test that `failed`.
+    pub fn lacking(&self, program: &Program, failed: bool) -> Option<Finding> {
+        let Program { process, sources } = program;
+        let image = &process.image;
+        let used = image
+            .undefined
+            .iter()
+            .find(|used| self.reached.holds(image, used.loc).unwrap_or(failed))?;
+        let message = format!(
+            "the lab's own code uses `{}` in this test, but there is no such label",
+            used.name
+        );
+        Some(labels::missing(
+            Finding::new(Kind::Assembly, message),
+            image,
+            sources,
+            &used.name,
+        ))
     }
 }
 

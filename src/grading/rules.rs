@@ -78,15 +78,8 @@ impl<'r> Ban<'r> {
                 ..*image.line_at(address)?
             })
         });
-        let is_run = |loc: Loc| {
-            let mut code = image
-                .lines()
-                .iter()
-                .filter(|line| line.loc == loc && line.kind == LineKind::Instruction)
-                .peekable();
-            // A name that is kept in data could be called from anywhere.
-            code.peek().is_none() || code.any(|line| reached.0.contains_key(&line.address))
-        };
+        // A name that is kept in data could be called from anywhere.
+        let is_run = |loc| reached.holds(image, loc).unwrap_or(true);
         self.offences(program, lines, is_run)
     }
 
@@ -176,12 +169,20 @@ impl<'r> Ban<'r> {
     }
 }
 
-/// A function's name without what compilers and platforms add, as in `__memcpy_chk`.
+/// A function's name without what compilers and platforms add, as in `__memcpy_chk`, and with
+/// its near twins under one name.
 fn plain_name(name: &str) -> &str {
     let name = name.trim_start_matches('_');
     let name = ["isoc99_", "isoc23_"]
         .iter()
         .find_map(|prefix| name.strip_prefix(prefix))
         .unwrap_or(name);
-    name.strip_suffix("_chk").unwrap_or(name)
+    match name.strip_suffix("_chk").unwrap_or(name) {
+        "stpcpy" => "strcpy",
+        "stpncpy" => "strncpy",
+        "bcmp" => "memcmp",
+        "bcopy" => "memmove",
+        "bzero" => "memset",
+        name => name,
+    }
 }

@@ -7,7 +7,7 @@ use super::streams::{contents, words};
 use super::view::View;
 use crate::asm::Sources;
 use crate::diagnose::{Finding, Placed};
-use crate::isa::{Argument, Field, Process};
+use crate::isa::{Argument, Field, Process, Scalar};
 use crate::lab::Test;
 use crate::machine::Slots;
 
@@ -20,6 +20,8 @@ pub struct Trial {
     pub given: Vec<Field>,
     /// The stack pointer once `given.stack` was pushed.
     pub stack_base: u64,
+    /// What each finished step returned.
+    results: Vec<u64>,
     /// It applies to the last step.
     stop_at: Option<u64>,
     /// The registers as the current step began.
@@ -31,6 +33,8 @@ pub struct Trial {
 pub struct Call {
     pub target: u64,
     pub arguments: Vec<Argument>,
+    /// Each argument that is an earlier step's result, with that step's index.
+    pub borrowed: Vec<(usize, usize)>,
 }
 
 impl Trial {
@@ -66,6 +70,7 @@ impl Trial {
             calls.push(Call {
                 target: placer.address_of(label),
                 arguments,
+                borrowed: step.borrowed().collect(),
             });
         }
         for (key, value) in test.given.ram.iter() {
@@ -102,6 +107,7 @@ impl Trial {
             calls,
             given,
             stack_base,
+            results: Vec::new(),
             stop_at,
             entry: Slots::default(),
             printed: 0,
@@ -113,10 +119,15 @@ impl Trial {
         process
             .machine
             .stop_at(self.stop_at.filter(|_| index + 1 >= self.calls.len()));
-        match self.calls.get(index) {
+        if index > 0 {
+            self.results
+                .push(process.isa.returned(process.state(), Scalar::Word).bits);
+            self.return_to_harness(process);
+        }
+        match self.calls.get_mut(index) {
             Some(call) => {
-                if index > 0 {
-                    self.return_to_harness(process);
+                for &(argument, step) in &call.borrowed {
+                    call.arguments[argument].bits = self.results[step];
                 }
                 process.call(call.target, &call.arguments);
             }

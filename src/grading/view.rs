@@ -19,8 +19,20 @@ pub struct View<'p> {
 pub enum Miss {
     /// The word itself is wrong.
     Word,
-    /// These bytes, which it leads to, are wrong.
-    Behind(Range<u64>),
+    /// What it leads to is wrong.
+    Behind(Trail),
+}
+
+/// The first wrong bytes, and then each pointer that led to them, nearest first.
+pub type Trail = Vec<Range<u64>>;
+
+impl Miss {
+    pub fn into_trail(self) -> Trail {
+        match self {
+            Self::Word => Trail::new(),
+            Self::Behind(trail) => trail,
+        }
+    }
 }
 
 impl<'p> View<'p> {
@@ -53,7 +65,7 @@ impl<'p> View<'p> {
     }
 
     /// The first bytes at `address` that differ from `expected`.
-    pub fn first_wrong(self, expected: &Value, address: u64) -> Option<Range<u64>> {
+    pub fn first_wrong(self, expected: &Value, address: u64) -> Option<Trail> {
         if let Form::List(members) = &expected.form {
             let wrong =
                 |(offset, member, _)| self.first_wrong(member, address.saturating_add(offset));
@@ -69,17 +81,18 @@ impl<'p> View<'p> {
                 .take_while(|(a, b)| a == b)
                 .count() as u64;
             let wrong = address + same - same % self.layout.unit;
-            return (same < size).then(|| wrong..wrong.saturating_add(self.layout.unit));
+            return (same < size)
+                .then(|| Vec::from([wrong..wrong.saturating_add(self.layout.unit)]));
         }
         let size = self.layout.scalar_size(expected, PLAIN);
         let here = address..address.saturating_add(size);
-        match self.number_at(address, size) {
-            None => Some(here).filter(|_| !expected.checks_nothing()),
-            Some(bits) => self.miss(expected, bits, PLAIN).map(|miss| match miss {
-                Miss::Word => here,
-                Miss::Behind(bytes) => bytes,
-            }),
-        }
+        let mut trail = match self.number_at(address, size) {
+            None if expected.checks_nothing() => return None,
+            None => Trail::new(),
+            Some(bits) => self.miss(expected, bits, PLAIN)?.into_trail(),
+        };
+        trail.push(here);
+        Some(trail)
     }
 
     /// Matches a word, in which a plain number takes `plain` bytes and a list or text is pointed to.

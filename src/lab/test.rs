@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Budget, Draws, Expect, Named, Part, Rules, Spanned, Value};
+use super::{Budget, Draws, Expect, Form, Named, Part, Rules, Spanned, Value};
 
 /// One way to try a submission.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -94,6 +94,19 @@ pub struct Frozen {
     pub expect: Vec<Expect>,
     /// The test's budget, in numbers.
     pub budget: Budget,
+}
+
+impl Step {
+    /// The index of each argument that is an earlier step's result, with that step's index.
+    pub fn borrowed(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.args
+            .iter()
+            .enumerate()
+            .filter_map(|(index, arg)| match arg.form {
+                Form::Returned(step) => Some((index, step.wrapping_sub(1))),
+                _ => None,
+            })
+    }
 }
 
 impl Test {

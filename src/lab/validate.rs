@@ -75,7 +75,15 @@ fn check_test(test: &Spanned<Test>, mistakes: &mut Vec<Mistake>) {
         ));
     }
     let mut draws = 0;
-    for input in test.inputs() {
+    let borrowed = test.steps.iter().enumerate().flat_map(|(index, step)| {
+        let earlier = step.borrowed().filter(move |&(_, from)| from < index);
+        earlier.map(|(argument, _)| &step.args[argument].span)
+    });
+    let borrowed: HashSet<_> = borrowed.collect();
+    for input in test
+        .inputs()
+        .filter(|input| !borrowed.contains(&input.span))
+    {
         given(input, mistakes);
         input.walk(&mut |value| {
             if let Form::Random(random) = &value.form {
@@ -162,7 +170,12 @@ fn check_step(step: &Step, mistakes: &mut Vec<Mistake>) {
     {
         let message = match step.args.get(index) {
             None => format!("the call has no argument {}", index + 1),
-            Some(arg) if arg.target().is_some() || matches!(arg.form, Form::Label(_)) => continue,
+            Some(arg)
+                if arg.target().is_some()
+                    || matches!(arg.form, Form::Label(_) | Form::Returned(_)) =>
+            {
+                continue;
+            }
             Some(arg) if value.checks_nothing() || arg.form == value.form => continue,
             Some(_) => format!(
                 "argument {} is passed by value and cannot change; write \"?\"",
@@ -198,7 +211,7 @@ pub(super) fn given(value: &Value, mistakes: &mut Vec<Mistake>) {
             &value.span,
             "\"?\" can be expected, but not given",
         )),
-        _ => mistakes.extend(lacks_width(value)),
+        _ => mistakes.extend(misplaced(value)),
     });
 }
 
@@ -208,11 +221,15 @@ fn expected(value: &Value, mistakes: &mut Vec<Mistake>) {
             let random = Mistake::at(&value.span, "a random value cannot be expected");
             mistakes.push(random.help("`same_as_solution` checks the answers to random inputs"));
         }
-        _ => mistakes.extend(lacks_width(value)),
+        _ => mistakes.extend(misplaced(value)),
     });
 }
 
-fn lacks_width(value: &Value) -> Option<Mistake> {
+fn misplaced(value: &Value) -> Option<Mistake> {
+    if matches!(value.form, Form::Returned(_)) {
+        let message = "`returned` stands only as a step's argument, and names an earlier step";
+        return Some(Mistake::at(&value.span, message).help("steps are counted from 1"));
+    }
     let lacks = match &value.form {
         Form::Float { within, .. } => *within == NO_WIDTH,
         Form::Random(random) => matches!(random.source, Source::Real(..)) && random.width.is_none(),

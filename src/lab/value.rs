@@ -33,6 +33,8 @@ pub enum Form {
     /// A 0 that stands where a linked structure's other nodes have a pointer.
     Null,
     Label(String),
+    /// What the step of this number, counted from 1, returned.
+    Returned(usize),
     /// `"?"`.
     Any(Option<Width>),
     Random(Box<Random>),
@@ -204,6 +206,7 @@ impl fmt::Display for Value {
             Form::To(target) => write!(out, "{{ to = {target} }}"),
             Form::Null => out.write_str("{ null = true }"),
             Form::Label(name) => write!(out, "{{ label = {} }}", quoted(name)),
+            Form::Returned(step) => write!(out, "{{ returned = {step} }}"),
             Form::Any(Some(width)) => write!(out, "{{ {width} = \"?\" }}"),
             Form::Any(None) | Form::Random(_) => out.write_str("\"?\""),
         }

@@ -44,6 +44,8 @@ struct Table {
     null: Option<bool>,
     /// This label's address.
     label: Option<String>,
+    /// As an argument of a step: what the earlier step of this number returned.
+    returned: Option<u64>,
     /// So many zero bytes.
     zeros: Option<u64>,
     /// The bytes of this file beside the spec.
@@ -162,6 +164,7 @@ impl Table {
             self.to.map(|target| Form::To(Box::new(target))),
             self.null.filter(|&null| null).map(|_| Form::Null),
             self.label.map(Form::Label),
+            self.returned.map(|step| Form::Returned(step as usize)),
             self.zeros.map(|count| Form::Bytes(vec![0; count as usize])),
             self.file.map(Form::File),
         ];
@@ -248,6 +251,11 @@ fn give_width(value: &mut Value, width: Width, within: f64) -> Result<(), String
     match &mut value.form {
         &mut Form::Number(number, None) if width.is_float() => value.form = float(number as f64)?,
         Form::Number(number, named @ None) => {
+            // As for a plain number, -1 and 0xFFFFFFFF are one value.
+            let bits = 8 * width.bytes();
+            if bits >= 32 && (-(1 << (bits - 1))..1 << bits).contains(number) {
+                *number = width.number(*number as u64);
+            }
             fits(*number)?;
             *named = Some(width);
         }

@@ -209,3 +209,37 @@ fn a_student_can_try_a_case_of_their_own() {
         2
     );
 }
+
+#[test]
+fn a_step_can_pass_on_what_an_earlier_one_returned() {
+    let steps = "steps = [{ call = 'new' }, { call = 'new' }, { call = 'set', args = [{ returned = 1 }, 7], expect.args = [[7]] }, { call = 'get', args = [{ returned = 2 }], expect.return = 0 }]";
+    let program = |offset| {
+        format!(
+            "new: li $a0, 4 | li $v0, 9 | syscall | jr $ra | set: sw $a1, ($a0) | jr $ra | get: lw $v0, {offset}($a0) << | jr $ra"
+        )
+    };
+    let course = Course::of_test("mips", steps);
+    course.passes(&program(0));
+    course.fails(&program(-4), "wrong-return");
+}
+
+#[test]
+fn a_function_that_only_support_calls_may_be_unwritten() {
+    for (isa, jump, f) in [
+        ("mips", "j", "f: li $v0, 1 | jr $ra"),
+        ("riscv", "j", "f: li a0, 1 | ret"),
+        ("x86-64", "jmp", "f: mov eax, 1 | ret"),
+    ] {
+        let tests = ["try_g", "try_f"]
+            .map(|call| format!("[[test]]\ncall = '{call}'\nexpect.return = 1\n"));
+        let course = Course::new(
+            isa,
+            &format!(
+                "support = \"try_f: {jump} f\\ntry_g: {jump} g\"\n{}",
+                tests.concat()
+            ),
+        );
+        assert_says(&course.fails(f, "assembly"), "`g`");
+        assert_eq!(verdicts(&course.grade(f)), [false, true], "{isa}");
+    }
+}

@@ -158,3 +158,16 @@ fn a_file_beside_the_spec_gives_its_bytes() {
     course.0.write("labs/in/a.bin", [1, 2, 3, 4]);
     course.passes("f: lw $v0, ($a0) | jr $ra");
 }
+
+#[test]
+fn a_wrong_node_that_no_one_wrote_is_blamed_on_the_pointer_to_it() {
+    let course = Course::of_test(
+        "mips",
+        "call = 'f'\nargs = [{ to = [1, { to = [2, { to = [3, 0] }] }] }]\nexpect.return = { to = [1, { to = [2, '?'] }] }",
+    );
+    course.fails("f: lw $v0, 4($a0) << | jr $ra", "wrong-return");
+    course.fails(
+        "f: lw $t0, 4($a0) | lw $t0, 4($t0) | sw $t0, 4($a0) << | move $v0, $a0 | jr $ra",
+        "wrong-return",
+    );
+}

@@ -146,6 +146,10 @@ fn a_test_must_make_sense() {
             "none.txt",
         ),
         ("expect.exit = 0\nrepeat = 0 # <", "from 1"),
+        (
+            "expect.exit = 0\nsteps = [{ call = 'f', args = [{ returned = 1 }] }] # <",
+            "earlier step",
+        ),
         ("expect.exit = 0\npoints = -1 # <", "from 0"),
         ("budget.cycles = { full = 9, zero = 3 } # <", "more than"),
         ("budget.cycles = 'lots' # <", "120%"),
