@@ -12,7 +12,7 @@ pub struct Place<'a> {
     /// encoding that is shorter is followed by no-ops.
     pub size: usize,
     pub(super) values: &'a [Value],
-    /// How far a label is thought to have moved since the pass began.
+    /// How far a label is thought to have moved from this instruction since the pass began.
     pub(super) moved: &'a dyn Fn(SymbolId) -> i64,
     pub(super) saw_undefined: Cell<bool>,
     pub(super) warning: Cell<Option<Problem>>,

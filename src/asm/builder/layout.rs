@@ -1,14 +1,12 @@
 //! Giving every section and label an address, again and again until no size changes.
 
-use std::cell::Cell;
-
-use super::content::{fill_size, too_large};
+use super::content::too_large;
 use super::link::Linked;
-use super::section::{Content, Item, Section, gap};
+use super::section::{Content, Section, gap};
 use super::symbols::Definition;
-use super::{Builder, Place, SectionKind};
+use super::{Builder, SectionKind};
 use crate::asm::limits::{MAX_IMAGE_BYTES, MAX_LAYOUT_PASSES};
-use crate::asm::{Base, Origin, Problem, Role, SegmentKind, Severity, SymbolId, Value};
+use crate::asm::{Base, Problem, Role, SegmentKind, Severity, Value};
 
 /// Sections no farther apart than this share a segment.
 pub(super) const NEAR: u64 = 1 << 20;
@@ -59,20 +57,6 @@ impl Layout {
     }
 }
 
-impl Item {
-    pub(super) fn place<'a>(&self, address: u64, values: &'a [Value]) -> Place<'a> {
-        Place {
-            address,
-            section: self.position.section,
-            size: self.size as usize,
-            values,
-            moved: &|_| 0,
-            saw_undefined: Cell::new(false),
-            warning: Cell::new(None),
-        }
-    }
-}
-
 impl Builder {
     /// Whether the layout settled, within the limits.
     pub(super) fn settle(&mut self, linked: &mut Linked) -> bool {
@@ -88,7 +72,8 @@ impl Builder {
                 self.report(Severity::Error, too_large(), origin);
                 return false;
             }
-            changed = self.resize(&linked.values);
+            let resize = |section: &mut Section| section.resize(&self.symbols, &linked.values);
+            changed = self.sections.iter_mut().map(resize).fold(None, Option::or);
             if changed.is_none() {
                 return true;
             }
@@ -168,64 +153,6 @@ impl Builder {
                 linked.values[id.0 as usize] = value;
             }
         }
-    }
-
-    /// Sizes each variable item in turn, and names one that changed. Like GNU as, it takes growth to
-    /// carry forward only as far as the next alignment, so that both choose the same jumps.
-    fn resize(&mut self, values: &[Value]) -> Option<Origin> {
-        let mut changed = None;
-        let mut scratch = Vec::new();
-        for section in &mut self.sections {
-            let is_alignment = |item: &Item| matches!(item.content, Content::Align { .. });
-            let alignments: Vec<usize> = (0..section.variable.len())
-                .filter(|&index| is_alignment(&section.variable[index]))
-                .collect();
-            // For each count of items that have been sized, how much they have grown together.
-            let mut stretches = vec![0_i64];
-            for (index, item) in section.variable.iter_mut().enumerate() {
-                let stretch = stretches[index];
-                let address = (section.base + item.position.offset + section.growth[index])
-                    .wrapping_add_signed(stretch);
-                let moved = |id: SymbolId| match self.symbols[id.0 as usize].definition {
-                    Definition::Label(at) if at.section == item.position.section => {
-                        let before = at.variables as usize;
-                        let next =
-                            alignments.get(alignments.partition_point(|&other| other < index));
-                        match stretches.get(before) {
-                            Some(&known) => known,
-                            None if stretch < 0 || next.is_none_or(|&next| next >= before) => {
-                                stretch
-                            }
-                            None => (address as i64 - values[id.0 as usize].number).max(0),
-                        }
-                    }
-                    _ => 0,
-                };
-                let size = match &item.content {
-                    Content::Instruction(instruction) => {
-                        scratch.clear();
-                        let place = Place {
-                            moved: &moved,
-                            ..item.place(address, values)
-                        };
-                        item.size.max(instruction.size(&place, &mut scratch) as u64)
-                    }
-                    Content::Fill { count, pattern } => count
-                        .evaluate(values)
-                        .ok()
-                        .filter(|count| count.base != Base::Undefined)
-                        .and_then(|count| fill_size(count.number, pattern).ok())
-                        .map_or(0, |size| size.min(MAX_IMAGE_BYTES + 1)),
-                    &Content::Align { boundary, most, .. } => gap(address, boundary, most),
-                    Content::Integer(_) => item.size,
-                };
-                stretches.push(stretch + size as i64 - item.size as i64);
-                if std::mem::replace(&mut item.size, size) != size {
-                    changed = changed.or(Some(item.origin));
-                }
-            }
-        }
-        changed
     }
 }
 

@@ -5,6 +5,7 @@ mod deferred;
 mod layout;
 mod link;
 mod output;
+mod resize;
 mod section;
 mod symbols;
 

@@ -171,18 +171,23 @@ impl Driver<'_> {
 
     /// `.org`, or an assignment to `.`, with the place at token number `first`.
     pub(super) fn origin_directive(&mut self, words: Words, first: usize) -> Parsed<()> {
-        if self.style.org_is_address {
-            let address = self.cursor(words, first).constant()? as u64;
-            let name = self.builder.section_name().to_vec();
-            return self
-                .builder
-                .section_at(&name, self.builder.section_kind(), address);
-        }
-        self.builder.mark(b".org", LineKind::Padding);
+        /// No program skips this far into a section.
+        const SURELY_AN_ADDRESS: i64 = 0x40_0000;
         let mut statement = self.cursor(words, first);
         let mut place = statement.lone_expr()?;
         let byte = optional(&mut statement)?.unwrap_or(0) as u8;
-        if self.builder.try_constant(&place).is_some() {
+        let known = self.builder.try_constant(&place);
+        let is_address = |&number: &i64| {
+            self.style.org_is_address || self.style.teaching && number >= SURELY_AN_ADDRESS
+        };
+        if let Some(address) = known.filter(is_address) {
+            let name = self.builder.section_name().to_vec();
+            return self
+                .builder
+                .section_at(&name, self.builder.section_kind(), address as u64);
+        }
+        self.builder.mark(b".org", LineKind::Padding);
+        if known.is_some() {
             place = Expr::binary(BinaryOp::Add, self.builder.section_start(), place);
         }
         let count = Expr::binary(BinaryOp::Subtract, place, self.builder.here());

@@ -99,12 +99,7 @@ impl Driver<'_> {
             tokens: &tokens,
         };
         let name = words.text(0);
-        let is_active = self.recording.is_none() && !self.conditions.skipping();
-        if !is_active
-            || words.kind(0) != Kind::Name
-            || tokens.len() < 2
-            || tokens[0].end == tokens[1].start
-        {
+        if words.kind(0) != Kind::Name || tokens.len() < 2 || tokens[0].end == tokens[1].start {
             return;
         }
         if !is_one_value(&tokens[1..])

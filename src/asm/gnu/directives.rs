@@ -8,7 +8,7 @@ use super::{Kind, Statement};
 use crate::asm::{Parsed, Problem, SectionKind, did_you_mean, shown};
 
 /// Directives that say nothing about the bytes of a program, and others that start like these.
-const IGNORED: &str = ".addrsig .addrsig_sym .arch .attribute .desc .eject .ent .file .fmask .frame .hidden .ident \
+const IGNORED: &str = ".addrsig .addrsig_sym .arch .attribute .desc .eject .ent .fmask .frame .hidden .ident \
     .internal .list .ln .loc .loc_mark_labels .mask .module .nolist .option .pragma .print .protected .psize .reloc \
     .sbttl .size .stabd .stabn .stabs .subsection .symver .title .type .variant_cc .version";
 
@@ -110,6 +110,10 @@ impl Driver<'_> {
     fn other_directive(&mut self, name: &[u8], words: Words) -> Parsed<bool> {
         match name {
             b".include" => self.include(words)?,
+            b".file" => {
+                self.style.compiled = true;
+                self.style.auto_align = false;
+            }
             b".import" => self.import(words)?,
             b".incbin" => {
                 return Err(Problem::new("`.incbin` is not offered")

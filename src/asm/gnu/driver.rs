@@ -187,7 +187,11 @@ impl Driver<'_> {
             };
             if !in_comment {
                 comment_opened = origin;
-                self.hash_define(line, own.file);
+                if line.trim_ascii_start().starts_with(b"#") && self.is_assembling() {
+                    self.begin_statement(origin);
+                    self.hash_define(line, own.file);
+                    self.hash_include(line);
+                }
             }
             tokenize(line, &self.style, &mut in_comment, &mut tokens);
             for tokens in tokens.split(|token| token.kind == Kind::Semicolon) {
@@ -203,6 +207,11 @@ impl Driver<'_> {
                 .error(Problem::new("this `/*` comment is never closed by `*/`"));
         }
         self.depth -= 1;
+    }
+
+    /// Whether statements are acted on, and not skipped or recorded.
+    fn is_assembling(&self) -> bool {
+        self.recording.is_none() && !self.conditions.skipping()
     }
 
     pub fn is_stopping(&self) -> bool {

@@ -13,6 +13,28 @@ impl Driver<'_> {
             Err(_) if self.names_a_unit(&path) => return Ok(()),
             Err(problem) => return Err(problem),
         };
+        self.read_included(file, &path)
+    }
+
+    /// Acts on QtRvSim's `#include "file"`. It stays a comment if it is C's, or names no file.
+    pub(super) fn hash_include(&mut self, line: &[u8]) {
+        let Some(rest) = line.trim_ascii_start().strip_prefix(b"#include") else {
+            return;
+        };
+        let rest = String::from_utf8_lossy(rest);
+        let path = rest
+            .trim_start()
+            .strip_prefix('"')
+            .and_then(|rest| rest.split('"').next());
+        if let Some(path) = path.filter(|path| !path.ends_with(".h") && !path.ends_with(".c"))
+            && let Ok(file) = self.find(path)
+            && let Err(problem) = self.read_included(file, path)
+        {
+            self.builder.error(problem);
+        }
+    }
+
+    fn read_included(&mut self, file: FileId, path: &str) -> Parsed<()> {
         if self.open_files.contains(&file) {
             return Err(Problem::new(format!("`{path}` includes itself")));
         }
@@ -41,6 +63,9 @@ impl Driver<'_> {
     }
 
     fn find(&mut self, path: &str) -> Parsed<FileId> {
+        // Each search may go to the disk, so a file of nothing else must not get far.
+        const COST_IN_LINES: usize = 100;
+        self.afford(COST_IN_LINES, 0);
         let from = self.origin.in_macro.unwrap_or(self.origin.loc).file;
         self.sources.include(from, path).map_err(Problem::new)
     }

@@ -59,6 +59,8 @@ pub struct Style {
     pub teaching: bool,
     /// Whether the unit may use the names that the ISA supplies, as it stands at the unit's end.
     pub library: bool,
+    /// Whether a compiler wrote the unit, as a `.file` shows. Its labels may be named like registers.
+    pub compiled: bool,
 }
 
 impl Style {
@@ -76,6 +78,7 @@ impl Style {
         instruction_alignment: 1,
         teaching: false,
         library: true,
+        compiled: false,
     };
 
     /// MARS and RARS.

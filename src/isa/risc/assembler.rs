@@ -3,7 +3,7 @@
 use super::matching::fitting;
 use super::operands::{Written, WrittenList};
 use super::table::Form;
-use super::{Bank, Emitter, Given, Operand, Table};
+use super::{Bank, Emitter, Given, Kind, MAX_OPERANDS, Operand, Slot, Table};
 use crate::asm::gnu::{OperandHook, Statement};
 use crate::asm::{Deferred, Mnemonic, Parsed, Place, Problem, did_you_mean, shown};
 
@@ -32,10 +32,21 @@ impl<A> Syntax<A> {
         let Some((mnemonic, forms)) = self.table.index().get_key_value(name.as_str()) else {
             return Err(self.unknown(statement, name.as_str()));
         };
-        let written = self.operands(statement, forms, hook)?;
-        let Some((form, operands)) = fitting(forms, &written).next() else {
-            return Err(self.mismatch(mnemonic, forms, &written, statement.line));
+        let mut read = |statement: &mut Statement, label| {
+            statement.at = 1;
+            let written = self.operands(statement, forms, hook, label)?;
+            let found = fitting(forms, &written).next();
+            match found {
+                Some((form, operands)) => Ok((written, form, operands)),
+                None => Err(self.mismatch(mnemonic, forms, &written, statement.line)),
+            }
         };
+        let (written, form, operands) = read(statement, None).or_else(|problem: Problem| {
+            let mut labels = self.labels_like_registers(statement, forms).into_iter();
+            labels
+                .find_map(|label| read(statement, Some(label)).ok())
+                .ok_or(problem)
+        })?;
         if written.iter().all(|operand| operand.pending.is_none()) {
             let emitter = Emitter::run(self.table.index(), mnemonic, form, operands, 0);
             if !emitter.used_address() {
@@ -51,6 +62,27 @@ impl<A> Syntax<A> {
         };
         statement.builder.defer(4, waiting);
         Ok(())
+    }
+
+    /// The tokens that name a register but may mean a label, as a function called `f1` does.
+    fn labels_like_registers(&self, statement: &Statement, forms: &[Form]) -> Vec<usize> {
+        let takes_float = |slot: &Slot| matches!(slot.kind, Kind::Register(Bank::Float));
+        let is_short = forms
+            .iter()
+            .all(|form| form.slots.len() <= 2 && !form.slots.iter().any(takes_float));
+        let may_be_label = |&index: &usize| {
+            let name = statement.text(statement.tokens[index]);
+            let Some((bank, _)) = (self.register)(name).filter(|_| !name.starts_with(b"$")) else {
+                return false;
+            };
+            statement.style.compiled
+                || statement.builder.is_defined(name)
+                || is_short && bank == Bank::Float
+        };
+        (1..statement.tokens.len().min(2 * MAX_OPERANDS))
+            .rev()
+            .filter(may_be_label)
+            .collect()
     }
 
     fn unknown(&self, statement: &Statement, name: &str) -> Problem {

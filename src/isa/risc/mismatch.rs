@@ -140,6 +140,9 @@ fn wanted(slot: &Slot) -> String {
         Kind::Source => "a register or a 32-bit constant".into(),
         Kind::Relative { .. } | Kind::Absolute => "a label".into(),
         Kind::Real => "a number".into(),
+        Kind::Keyword([(first, _), rest @ ..]) if rest.len() > 8 => {
+            format!("a name such as `{first}`")
+        }
         Kind::Keyword(words) => {
             let words: Vec<&str> = words.iter().map(|(word, _)| *word).collect();
             format!("one of `{}`", words.join("`, `"))

@@ -32,11 +32,13 @@ impl Operand {
 }
 
 impl<A> Syntax<A> {
+    /// The token at index `label`, if there is one, is not taken for a register.
     pub(super) fn operands(
         &self,
         statement: &mut Statement,
         forms: &[Form],
         hook: OperandHook,
+        label: Option<usize>,
     ) -> Parsed<WrittenList> {
         let mut list = WrittenList::new();
         let mut end = 0;
@@ -46,7 +48,9 @@ impl<A> Syntax<A> {
             let has_offset = list.last().is_some_and(|last| last.operand.is_number());
             let (operand, pending) = if self.starts_base(statement, has_offset && first == end) {
                 (self.base(statement)?, None)
-            } else if let Some(operand) = self.word_or_real(statement, forms)? {
+            } else if label != Some(first)
+                && let Some(operand) = self.word_or_real(statement, forms)?
+            {
                 (operand, None)
             } else {
                 let expr = statement.expr_with(hook)?;

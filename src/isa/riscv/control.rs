@@ -24,6 +24,7 @@ pub const NAMES: &[(&str, i64)] = &[
     ("ucause", 0x42), ("utval", 0x43), ("uip", 0x44),
     ("mstatus", 0x300), ("mie", 0x304), ("mtvec", 0x305), ("mscratch", 0x340), ("mepc", MEPC),
     ("mcause", 0x342), ("mtval", 0x343), ("mip", 0x344), ("mhartid", 0xF14),
+    ("misa", 0x301), ("medeleg", 0x302), ("mideleg", 0x303), ("satp", 0x180),
 ];
 
 pub fn number(name: &str) -> Option<i64> {

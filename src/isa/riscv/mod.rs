@@ -111,6 +111,10 @@ impl Isa for RiscV {
         names.into_iter().map(String::from).collect()
     }
 
+    fn library_functions(&self) -> Vec<&'static str> {
+        calls::library::names().collect()
+    }
+
     fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String> {
         SYNTAX.table.decoded_mnemonics(image, line)
     }

@@ -16,6 +16,8 @@ pub struct Assembler {
     dialect: Dialect,
     /// For the label of an `auipc`, the distance that its `%pcrel_hi` takes a part of.
     distances: FxHashMap<SymbolId, SymbolId>,
+    /// The label that the last `%pcrel_hi` named, which QtRvSim's `%pcrel_lo` names again.
+    last_target: Option<(SymbolId, Expr)>,
     /// The address of an `.org` that nothing has followed yet.
     origin: Option<u64>,
 }
@@ -25,6 +27,7 @@ impl Assembler {
         Self {
             dialect,
             distances: FxHashMap::default(),
+            last_target: None,
             origin: None,
         }
     }
@@ -67,7 +70,10 @@ impl Assembler {
     fn distance_from_here(&mut self, statement: &mut Statement) -> Parsed<Expr> {
         let target = bracketed(statement)?;
         let builder = &mut *statement.builder;
-        let distance = Expr::binary(BinaryOp::Subtract, target, builder.here());
+        let distance = Expr::binary(BinaryOp::Subtract, target.clone(), builder.here());
+        if let Expr::Symbol(label) = target {
+            self.last_target = Some((label, distance.clone()));
+        }
         for label in builder.labels_here().to_vec() {
             let symbol = self.distance_at(label, builder);
             builder.define_symbol(symbol, distance.clone());
@@ -81,6 +87,9 @@ impl Assembler {
             return Err(Problem::new("`%pcrel_lo` takes the label of an `auipc`")
                 .at(statement.columns_from(first)));
         };
+        if let Some((_, distance)) = self.last_target.as_ref().filter(|last| last.0 == label) {
+            return Ok(distance.clone());
+        }
         let (symbol, columns) = (
             self.distance_at(label, statement.builder),
             statement.columns_from(first),

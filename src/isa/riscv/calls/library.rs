@@ -54,8 +54,12 @@ const FUNCTIONS: &[(&str, Function)] = &[
     ("exit", |guest| Err(Stop::Exit(argument(guest, 0) as i32))),
 ];
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.iter().map(|(name, _)| *name)
+}
+
 pub fn address_of(name: &str) -> Option<u64> {
-    let index = FUNCTIONS.iter().position(|(known, _)| *known == name)?;
+    let index = names().position(|known| known == name)?;
     Some(BASE + 4 * index as u64)
 }
 

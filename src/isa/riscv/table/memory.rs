@@ -1,7 +1,7 @@
 //! Loads and stores.
 
 use super::Action::{Load, LoadFloat, LoadUnsigned, Store, StoreFloat};
-use super::slots::{ADDRESS, BASE, FD, FS2, OFFSET, RD, RS2, SPARE, STORE_OFFSET};
+use super::slots::{ADDRESS, BASE, FD, FS2, OFFSET, RD, RS1, RS2, SPARE, STORE_OFFSET};
 use super::{Family, ZERO, approach, bits, high, low};
 use crate::isa::risc::{Emitter, Given, Operand, Operands, Slot, instruction, pseudo};
 use crate::isa::riscv::ieee::Format::{Double, Single};
@@ -31,6 +31,7 @@ pub const LOADS_AND_STORES: Family = Family {
         pseudo("lw lh lhu lb lbu", &[RD, ADDRESS], |out, [rd, address, ..]| reach(out, rd, address, rd.value), "load from a label or an address; two instructions"),
         pseudo("sw sh sb", &[RS2, ADDRESS, SPARE], by_spare, "store at a label or an address, overwriting temp; two instructions"),
         pseudo("flw fld fsw fsd", &[FD, ADDRESS, SPARE], by_spare, "load or store at a label or an address, overwriting temp; two instructions"),
+        pseudo("lw lh lhu lb lbu", &[RD, OFFSET, RS1], |out, [rd, offset, base, ..]| out.emit(out.mnemonic, &[rd.value, offset.value, base.value]), "load from rs1 + offset, as Venus lets it be written; stores likewise"),
         pseudo("sw sh sb", &[RS2, OFFSET], from_zero, "store at an address below 2048"),
         pseudo("flw fld fsw fsd", &[FD, OFFSET], from_zero, "load or store at an address below 2048"),
     ],
@@ -50,6 +51,10 @@ fn reach(out: &mut Emitter, register: Operand, address: Operand, spare: i64) {
 }
 
 fn by_spare(out: &mut Emitter, [register, address, spare, ..]: Operands) {
+    if address.given == Given::Constant && high(address.value) == 0 {
+        // In Venus these are an offset and its base; in RARS, no memory lies so low.
+        return out.emit(out.mnemonic, &[register.value, address.value, spare.value]);
+    }
     reach(out, register, address, spare.value);
 }
 

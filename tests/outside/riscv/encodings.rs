@@ -1,0 +1,93 @@
+//! The same source must give the same bytes here and under GNU as.
+
+use std::fmt::Write;
+
+use asmgrade::asm::{Options, SegmentKind, Sources};
+use asmgrade::isa::Isa;
+use asmgrade::isa::risc::{Kind, Slot};
+use asmgrade::isa::riscv::RiscV;
+
+use super::{Dice, build_with_gnu, cross, statement, written_slots};
+use crate::common::Folder;
+
+/// Venus's dialect is the one that, like GNU as, aligns no data by itself.
+fn assert_same_bytes(source: &str) {
+    let folder = Folder::new();
+    folder.write("program.s", source);
+    build_with_gnu(&folder, 0x1000_0000);
+    let mut sources = Sources::single("program.s", source.as_bytes());
+    let image = RiscV
+        .assemble(&mut sources, Some("venus"), Options::default())
+        .unwrap();
+    assert!(!image.segments.is_empty());
+    for segment in &image.segments {
+        let section = if segment.kind == SegmentKind::Code {
+            ".text"
+        } else {
+            ".data"
+        };
+        cross(
+            &folder,
+            "objcopy",
+            &format!("-O binary -j {section} program bytes"),
+        );
+        let theirs = std::fs::read(folder.path().join("bytes")).unwrap();
+        let mut ours = segment.bytes.clone();
+        ours.resize((segment.end() - segment.base) as usize, 0);
+        if let Some(offset) = ours.iter().zip(&theirs).position(|(a, b)| a != b) {
+            let line = image.line_at(segment.base + offset as u64).unwrap();
+            let start = (line.address - segment.base) as usize;
+            let range = start..start + line.size as usize;
+            let text = sources.line_text(line.loc);
+            panic!(
+                "`{text}` gives {:02x?}, and not {:02x?}",
+                &ours[range.clone()],
+                theirs.get(range)
+            );
+        }
+        assert_eq!(ours.len(), theirs.len(), "the size of {section}");
+    }
+}
+
+#[test]
+fn every_machine_instruction_is_encoded_as_by_gnu_as() {
+    let mut dice = Dice::new(1);
+    let mut source = String::new();
+    for (name, slots) in RiscV::instructions() {
+        for _ in 0..40 {
+            let operand = |slot: &Slot| match slot.kind {
+                Kind::Relative { .. } if name == "jal" => {
+                    format!(".+{}", 4 * dice.between(-0x4_0000, 0x3_FFFF))
+                }
+                Kind::Relative { .. } => format!(".+{}", 4 * dice.between(-1024, 1023)),
+                _ => dice.operand(slot, 32),
+            };
+            let operands: Vec<String> = written_slots(name, slots).iter().map(operand).collect();
+            source += &statement(name, &operands);
+        }
+    }
+    assert_same_bytes(&source);
+}
+
+#[test]
+fn constants_of_every_size_are_loaded_as_by_gnu_as() {
+    let mut dice = Dice::new(2);
+    let mut source = String::new();
+    for bit in 0..32 {
+        for nudge in [-2049, -2048, -1, 0, 1, 2047, 2048, dice.between(0, 1 << 30)] {
+            let value = ((1_i64 << bit) + nudge) as i32;
+            writeln!(source, "li t0, {value}\nli a5, {:#x}", value.wrapping_neg()).unwrap();
+        }
+    }
+    assert_same_bytes(&source);
+}
+
+#[test]
+fn pseudo_instructions_expand_as_in_gnu_as() {
+    assert_same_bytes(include_str!("programs/pseudos.s"));
+}
+
+#[test]
+fn directives_macros_and_expressions_mean_what_they_do_in_gnu_as() {
+    assert_same_bytes(include_str!("programs/directives.s"));
+}
