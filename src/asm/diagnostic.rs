@@ -60,10 +60,13 @@ impl Diagnostic {
 pub struct Diagnostics {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// Errors that were dropped as repeats, of which a macro can make any number.
+    repeats: usize,
 }
 
 impl Diagnostics {
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        let is_error = diagnostic.severity == Severity::Error;
         let list = match diagnostic.severity {
             Severity::Error => &mut self.errors,
             Severity::Warning => &mut self.warnings,
@@ -72,6 +75,8 @@ impl Diagnostics {
             |old: &Diagnostic| old.loc == diagnostic.loc && old.message == diagnostic.message;
         if list.len() < MAX_DIAGNOSTICS && !list.iter().any(repeats) {
             list.push(diagnostic);
+        } else if is_error {
+            self.repeats += 1;
         }
     }
 
@@ -85,7 +90,7 @@ impl Diagnostics {
 
     /// Whether further errors would be dropped, so that an assembler may as well stop.
     pub fn is_full(&self) -> bool {
-        self.errors.len() >= MAX_DIAGNOSTICS
+        self.errors.len() >= MAX_DIAGNOSTICS || self.repeats >= 10 * MAX_DIAGNOSTICS
     }
 
     /// The warnings, or else the errors, in the order of the source.
@@ -116,7 +121,9 @@ pub fn nearest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S
         let distance = strsim::osa_distance(&lower, &candidate);
         let pairs = lower.bytes().zip(candidate.bytes());
         let shared_start = pairs.take_while(|(a, b)| a == b).count();
-        (distance <= allowed).then_some((distance, std::cmp::Reverse(shared_start)))
+        let sum = |word: &str| word.bytes().map(usize::from).sum::<usize>();
+        let is_swap = candidate.len() == lower.len() && sum(&candidate) == sum(&lower);
+        (distance <= allowed).then_some((distance, !is_swap, std::cmp::Reverse(shared_start)))
     };
     candidates
         .into_iter()

@@ -6,6 +6,12 @@ use super::{Parsed, Problem};
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// Units and included files together.
 pub const MAX_FILES: usize = 256;
+/// The length of a line.
+pub const MAX_LINE_BYTES: usize = 4 << 20;
+/// Statements, names and uses of names together, which is what takes memory.
+pub const MAX_PARTS: usize = 1_000_000;
+/// The parameters of one macro.
+pub const MAX_PARAMETERS: usize = 256;
 /// Errors, and apart from them warnings, that are kept.
 pub const MAX_DIAGNOSTICS: usize = 50;
 /// Brackets and operators inside one another in an expression.

@@ -88,9 +88,6 @@ impl Builder {
             }
         }
         self.fresh_labels = labels;
-        // Labels move a bounded number of times, however many alignments follow them.
-        self.fresh_labels
-            .drain(..self.fresh_labels.len().saturating_sub(64));
         aligned
     }
 
@@ -136,7 +133,8 @@ impl Builder {
         }
     }
 
-    fn item(&self, size: u64, content: Content) -> Item {
+    fn item(&mut self, size: u64, content: Content) -> Item {
+        self.count_part();
         Item {
             position: self.position(),
             size,

@@ -17,7 +17,7 @@ pub use section::{Padding, SectionKind};
 use section::{Position, Section};
 use symbols::{Entry, Unit, Use};
 
-use super::limits::MAX_SECTIONS;
+use super::limits::{MAX_PARTS, MAX_SECTIONS};
 use super::{
     Assembled, Diagnostics, FileId, LineKind, Loc, Mnemonic, Options, Origin, Parsed, Problem,
     Role, SectionId, Severity, SymbolId,
@@ -53,6 +53,7 @@ pub struct Builder {
     lines: Vec<Marked>,
     line_is_open: bool,
     total_size: u64,
+    parts: usize,
 }
 
 impl Builder {
@@ -75,6 +76,7 @@ impl Builder {
             lines: Vec::new(),
             line_is_open: false,
             total_size: 0,
+            parts: 0,
         }
     }
 
@@ -101,6 +103,7 @@ impl Builder {
     /// Enters what the statement emits from here on in the line table.
     pub fn mark(&mut self, mnemonic: &[u8], kind: LineKind) {
         self.close_line();
+        self.count_part();
         let start = self.position();
         self.statement_start = Some(start);
         self.lines.push(Marked {
@@ -130,6 +133,7 @@ impl Builder {
     }
 
     pub fn warn(&mut self, problem: Problem) {
+        self.count_part();
         self.report(Severity::Warning, problem, self.origin);
     }
 
@@ -144,6 +148,15 @@ impl Builder {
     /// Whether the front end should stop reading and call [`Self::finish`].
     pub fn should_stop(&self) -> bool {
         self.abandoned || self.diagnostics.is_full()
+    }
+
+    fn count_part(&mut self) {
+        self.parts += 1;
+        if self.parts == MAX_PARTS + 1 {
+            self.abandon(Problem::new(format!(
+                "the program has more than {MAX_PARTS} statements, names and uses of names, which is the limit"
+            )));
+        }
     }
 
     fn report(&mut self, severity: Severity, problem: Problem, origin: Origin) {

@@ -105,6 +105,7 @@ impl Builder {
             }),
             Definition::Label(_) | Definition::Expr(_) => {}
         }
+        self.count_part();
         Expr::Symbol(symbol)
     }
 
@@ -158,7 +159,8 @@ impl Builder {
 
     fn put_label(&mut self, id: SymbolId) {
         let definition = self.label_definition(self.position());
-        if matches!(definition, Definition::Label(_)) {
+        // The bound keeps a run of labels and alignments from taking quadratic time.
+        if matches!(definition, Definition::Label(_)) && self.fresh_labels.len() < 64 {
             self.fresh_labels.push(id);
         }
         let entry = &mut self.symbols[id.0 as usize];
@@ -322,6 +324,7 @@ impl Builder {
     }
 
     fn new_symbol(&mut self, name: Option<Rc<[u8]>>, visible: bool) -> SymbolId {
+        self.count_part();
         self.symbols.push(Entry {
             name,
             visible,

@@ -2,6 +2,7 @@
 
 use super::driver::Words;
 use super::{Kind, Token, literal};
+use crate::asm::limits::MAX_PARAMETERS;
 use crate::asm::{Parsed, Problem, shown};
 
 #[derive(Default)]
@@ -133,10 +134,13 @@ pub(super) fn parameters(words: Words) -> Parsed<Vec<Parameter>> {
             takes_rest: qualifier == b"vararg",
         })
     };
-    split(without_brackets(words), true)
-        .iter()
-        .map(parameter)
-        .collect()
+    let listed = split(without_brackets(words), true);
+    if listed.len() > MAX_PARAMETERS {
+        return Err(Problem::new(format!(
+            "a macro may have at most {MAX_PARAMETERS} parameters"
+        )));
+    }
+    listed.iter().map(parameter).collect()
 }
 
 /// The text for each parameter of a GNU macro, from arguments given by position or by name.

@@ -66,7 +66,7 @@ impl Driver<'_> {
         let mut at = first;
         loop {
             let mut statement = self.cursor(words, at);
-            if !statement.skip_commas() {
+            if !statement.skip_commas() || statement.builder.should_stop() {
                 return Ok(());
             }
             bytes.clear();

@@ -104,7 +104,7 @@ impl Driver<'_> {
         }
         if !is_one_value(&tokens[1..])
             || self.target.is_register(name)
-            || self.target.is_mnemonic(name)
+            || self.target.is_mnemonic(name) && name[0].is_ascii_lowercase()
         {
             return;
         }

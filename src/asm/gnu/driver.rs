@@ -9,7 +9,7 @@ use super::expression::label_number;
 use super::macros::{Macros, Recording};
 use super::sections::History;
 use super::{Kind, Statement, Style, Target, Token, tokenize};
-use crate::asm::limits::{ExpansionBudget, MAX_NESTING};
+use crate::asm::limits::{ExpansionBudget, MAX_LINE_BYTES, MAX_NESTING};
 use crate::asm::{
     Builder, FileId, LineKind, Loc, Origin, Parsed, Problem, SectionKind, Sources, shown,
 };
@@ -185,6 +185,15 @@ impl Driver<'_> {
                 in_macro: caller.and(Some(own)),
                 verbatim,
             };
+            if line.len() > MAX_LINE_BYTES {
+                self.begin_statement(origin);
+                let message = format!(
+                    "this line is longer than {} MiB, which is the limit",
+                    MAX_LINE_BYTES >> 20
+                );
+                self.builder.abandon(Problem::new(message));
+                break;
+            }
             if !in_comment {
                 comment_opened = origin;
                 if line.trim_ascii_start().starts_with(b"#") && self.is_assembling() {

@@ -1,16 +1,17 @@
 //! `.include` and `.import`.
 
 use super::driver::{Driver, Words};
-use crate::asm::{FileId, Parsed, Problem};
+use crate::asm::{FileId, Parsed, Problem, SourceFile};
 
 impl Driver<'_> {
     /// Reads another file as if it stood here.
     pub(super) fn include(&mut self, words: Words) -> Parsed<()> {
         let path = self.path(words)?;
+        let role = self.sources.file(self.origin.loc.file).role;
         let file = match self.find(&path) {
             Ok(file) => file,
             // The other side's file is linked with this one already, which serves as well.
-            Err(_) if self.names_a_unit(&path) => return Ok(()),
+            Err(_) if self.units_named(&path).any(|unit| unit.role != role) => return Ok(()),
             Err(problem) => return Err(problem),
         };
         self.read_included(file, &path)
@@ -48,7 +49,7 @@ impl Driver<'_> {
     /// Adds a file as a unit with labels of its own, as Venus does, unless it is one already.
     pub(super) fn import(&mut self, words: Words) -> Parsed<()> {
         let path = self.path(words)?;
-        if !self.names_a_unit(&path) {
+        if self.units_named(&path).next().is_none() {
             let file = self.find(&path)?;
             if !self.units.contains(&file) {
                 self.units.push(file);
@@ -70,9 +71,10 @@ impl Driver<'_> {
         self.sources.include(from, path).map_err(Problem::new)
     }
 
-    fn names_a_unit(&self, path: &str) -> bool {
-        let is_named = |unit| file_name(&self.sources.file(unit).name) == file_name(path);
-        self.sources.units().any(is_named)
+    /// The units with this name, in whatever folder.
+    fn units_named(&self, path: &str) -> impl Iterator<Item = &SourceFile> {
+        let units = self.sources.units().map(|unit| self.sources.file(unit));
+        units.filter(move |unit| file_name(&unit.name) == file_name(path))
     }
 }
 

@@ -42,6 +42,17 @@ pub(super) fn integer(text: &[u8], style: &Style) -> Parsed<i64> {
     Ok(value as i64)
 }
 
+/// GNU as lets `0f` or `0d` come first, and Java lets `f` or `d` come last.
+pub(super) fn float<F: std::str::FromStr>(text: &[u8]) -> Option<F> {
+    let marks = ['f', 'F', 'd', 'D'];
+    let text = str::from_utf8(text).ok()?;
+    let unmarked = || {
+        text.strip_suffix(marks)
+            .or_else(|| text.strip_prefix('0')?.strip_prefix(marks))
+    };
+    text.parse().ok().or_else(|| unmarked()?.parse().ok())
+}
+
 fn too_large(text: &[u8]) -> Problem {
     Problem::new(format!("`{}` does not fit in 64 bits", shown(text)))
 }

@@ -153,23 +153,41 @@ impl<'a> Statement<'_, 'a> {
 
     /// Takes a floating-point number, or an integer constant, as an `f32` or an `f64`.
     pub fn float<F: std::str::FromStr>(&mut self) -> Parsed<F> {
+        /// The lexer cuts a number such as `-0f1.5e-3` in odd places.
+        const MOST_PIECES: usize = 6;
         let first = self.at;
-        // GNU as lets `0f` or `0d` come first, which the lexer cuts in odd places.
-        let written = String::from_utf8_lossy(self.word("a number")?).replace(['−', '–'], "-");
-        let plain = ["0f", "0d", "0F", "0D"]
+        let is_piece = |kind| {
+            matches!(
+                kind,
+                Kind::Plus | Kind::Minus | Kind::Number | Kind::Float | Kind::Name
+            )
+        };
+        let mut end = self.peek().start;
+        while self.at < first + MOST_PIECES
+            && is_piece(self.peek().kind)
+            && self.peek().start == end
+        {
+            let token = self.take();
+            let is_sign = self.at == first + 1 && matches!(token.kind, Kind::Plus | Kind::Minus);
+            end = if is_sign {
+                self.peek().start
+            } else {
+                token.end
+            };
+        }
+        let piece = |&token: &Token| {
+            if token.kind == Kind::Minus {
+                b"-"
+            } else {
+                self.text(token)
+            }
+        };
+        let written: Vec<u8> = self.tokens[first..self.at]
             .iter()
-            .find_map(|prefix| written.strip_prefix(prefix));
-        let number = plain.unwrap_or(&written);
-        let number = number
-            .strip_suffix(['f', 'F', 'd', 'D'])
-            .filter(|rest| !rest.ends_with('n'))
-            .unwrap_or(number);
-        let number = number.split(':').next().unwrap_or_default();
-        if let Ok(value) = number.parse() {
-            let colon = self.tokens[first..self.at]
-                .iter()
-                .position(|token| token.kind == Kind::Colon);
-            self.at = colon.map_or(self.at, |colon| first + colon);
+            .flat_map(piece)
+            .copied()
+            .collect();
+        if let Some(value) = literal::float(&written) {
             return Ok(value);
         }
         self.at = first;

@@ -83,18 +83,23 @@ impl Assembler {
 
     fn distance_from_label(&mut self, statement: &mut Statement) -> Parsed<Expr> {
         let first = statement.at;
-        let Expr::Symbol(label) = bracketed(statement)? else {
-            return Err(Problem::new("`%pcrel_lo` takes the label of an `auipc`")
-                .at(statement.columns_from(first)));
+        let inside = bracketed(statement)?;
+        let columns = statement.columns_from(first);
+        let (label, addend) = match &inside {
+            Expr::Binary(BinaryOp::Add, sides) => (&sides[0], sides[1].clone()),
+            label => (label, Expr::Number(0)),
         };
-        if let Some((_, distance)) = self.last_target.as_ref().filter(|last| last.0 == label) {
-            return Ok(distance.clone());
-        }
-        let (symbol, columns) = (
-            self.distance_at(label, statement.builder),
-            statement.columns_from(first),
-        );
-        Ok(statement.builder.use_symbol(symbol, columns))
+        let &Expr::Symbol(label) = label else {
+            return Err(Problem::new("`%pcrel_lo` takes the label of an `auipc`").at(columns));
+        };
+        let distance = match &self.last_target {
+            Some((target, distance)) if *target == label => distance.clone(),
+            _ => {
+                let symbol = self.distance_at(label, statement.builder);
+                statement.builder.use_symbol(symbol, columns)
+            }
+        };
+        Ok(Expr::binary(BinaryOp::Add, distance, addend))
     }
 
     fn distance_at(&mut self, label: SymbolId, builder: &mut Builder) -> SymbolId {

@@ -68,7 +68,7 @@ fn runaway_expansion_is_refused() {
     assert_error(
         ".macro grow text\ngrow \\text\\text\n.endm\ngrow x",
         4,
-        "expand to more than",
+        "which is the limit",
     );
 }
 
