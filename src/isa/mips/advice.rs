@@ -73,11 +73,12 @@ pub fn on_statement(mnemonic: &str, operands: &[Operand]) -> Option<String> {
         (_, [INTEGER, INTEGER, _, Given::Base]) if is_access => {
             "an offset must be a constant: add the two registers first, with `addu`"
         }
-        ("sw" | "sh" | "sb", [Given::Constant, ..]) => {
-            "put the constant in a register first, with `li`"
-        }
-        ("sw" | "sh" | "sb", [Given::Label, INTEGER] | [_, Given::Base, INTEGER]) => {
-            "the register comes first and the address second, in a store too"
+        (
+            "sw" | "sh" | "sb",
+            [Given::Constant, Given::Label] | [Given::Constant, _, Given::Base],
+        ) => "put the constant in a register first, with `li`",
+        (_, [Given::Label, INTEGER] | [_, Given::Base, INTEGER]) if is_access => {
+            "the register comes first and the address second, in loads and stores alike"
         }
         ("mult" | "multu", [INTEGER, INTEGER, _]) => {
             "use `mul` for a result in a register; `mult` leaves it in HI and LO"
@@ -101,6 +102,12 @@ pub fn on_statement(mnemonic: &str, operands: &[Operand]) -> Option<String> {
         }
         (_, [.., Given::Base]) if mnemonic.starts_with(['a', 'm', 'd']) => {
             "only loads and stores reach memory: load the value into a register first, with `lw`"
+        }
+        ("beq" | "bne", [INTEGER, Given::Label]) => {
+            return Some(format!("to compare with zero, use `{mnemonic}z`"));
+        }
+        (_, [.., Given::Label, Given::Label]) => {
+            "if the last words are a comment, start it with `#`"
         }
         _ => return None,
     };

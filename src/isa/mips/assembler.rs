@@ -21,7 +21,8 @@ const LAYOUT: Layout = Layout {
         (".ktext", KERNEL_TEXT),
         (".kdata", KERNEL_DATA),
     ],
-    undefined: TEXT,
+    // Nothing is there, yet a branch can reach it.
+    undefined: TEXT - 4,
     explain_undefined: advice::on_name,
     ..Layout::starting_at(TEXT)
 };

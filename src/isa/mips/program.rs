@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Dialect;
 use super::assembler::SYNTAX;
 use super::registers::{A0, V0, float, integer};
 use super::step::Step;
 use super::traps::HANDLER;
+use super::{Dialect, advice};
 use crate::asm::{Image, Loc};
 use crate::isa::services::{Convention, FloatRegister, Service, Style};
 use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
@@ -47,7 +47,8 @@ impl Program for Code {
         let decoded = SYNTAX.table.fetch(&self.image, pc)?;
         if let Some(name) = self.undefined_name_at(pc) {
             let message = format!("this line uses `{name}`, which is not defined");
-            return Err(Stop::fault(FaultKind::BadAddress, message));
+            let fault = Stop::fault(FaultKind::BadAddress, message);
+            return Err(fault.with_help(advice::on_name(name)));
         }
         (decoded.instruction.action)(&mut Step {
             out,

@@ -52,7 +52,7 @@ impl<A> Syntax<A> {
             1 => "operand".into(),
             _ => format!("{} operand", ORDINALS[count(&operands[..=index]) - 1]),
         };
-        let wanted = wanted(&form.slots[slot]);
+        let wanted = wanted(&form.slots[slot], operand.given);
         Problem::new(format!(
             "the {place} of `{mnemonic}` must be {wanted}, but {found}"
         ))
@@ -127,12 +127,16 @@ fn sort(given: Given) -> &'static str {
     }
 }
 
-fn wanted(slot: &Slot) -> String {
+fn wanted(slot: &Slot, given: Given) -> String {
     match slot.kind {
+        Kind::Register(Bank::Integer) if given == Given::Register(Bank::Float) => {
+            "an integer register".into()
+        }
         Kind::Register(Bank::Integer) => "a register".into(),
         Kind::Register(Bank::Float) => "a floating-point register".into(),
         Kind::Pair => "an even floating-point register, since a double takes two".into(),
         Kind::Base => "an address with a register in parentheses".into(),
+        Kind::Constant { .. } if slot.name == "address" => "an address".into(),
         Kind::Constant { min, .. } if min == i64::from(i32::MIN) => {
             "a 32-bit constant or a label".into()
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::table::Form;
 use super::{Bank, Given, Kind, MAX_OPERANDS, Operand, Syntax};
 use crate::asm::gnu::{Kind as Token, OperandHook, Statement};
-use crate::asm::{Expr, Parsed, Problem, shown};
+use crate::asm::{Expr, Parsed, shown};
 
 #[derive(Clone)]
 pub(super) struct Written {
@@ -53,7 +53,11 @@ impl<A> Syntax<A> {
             {
                 (operand, None)
             } else {
-                let expr = statement.expr_with(hook)?;
+                let help = help_for_start(statement.peek().kind);
+                let expr = statement.expr_with(hook).map_err(|problem| match help {
+                    Some(help) => problem.with_help(help.to_owned()),
+                    None => problem,
+                })?;
                 match statement.builder.try_constant(&expr) {
                     Some(value) => (Operand::number(value, Given::Constant), None),
                     None => (Operand::number(0, Given::Label), Some(expr)),
@@ -98,10 +102,12 @@ impl<A> Syntax<A> {
             return Err(problem.with_help(help));
         };
         statement.take();
-        let closed = statement.expect(Token::Close, "`)`");
-        closed.map_err(|problem: Problem| {
-            problem.with_help("an offset goes before the parentheses".to_owned())
-        })?;
+        if !statement.eat(Token::Close) {
+            let help = "an offset goes before the parentheses".to_owned();
+            return Err(statement
+                .expected("`)`")
+                .with_help((!statement.at_end()).then_some(help)));
+        }
         Ok(Operand {
             value: number.into(),
             given: Given::Base,
@@ -134,5 +140,17 @@ impl<A> Syntax<A> {
             return Ok(Some(Operand { value, given }));
         }
         Ok(None)
+    }
+}
+
+/// Help for an operand that starts as none can.
+fn help_for_start(token: Token) -> Option<&'static str> {
+    match token {
+        Token::String => Some(
+            "a character goes in single quotes; text goes in `.data` with a label, for `la` to find",
+        ),
+        Token::OpenSquare => Some("an address is written with round parentheses"),
+        Token::Float => Some("only the floating-point registers can hold a fraction"),
+        _ => None,
     }
 }

@@ -8,9 +8,10 @@ mod console;
 mod dialogs;
 mod files;
 mod floats;
+mod heap;
 mod random;
 
-use crate::machine::{FaultKind, Guest, Slot, Stop};
+use crate::machine::{Guest, Slot, Stop};
 use Precision::{Double, Single};
 use call::Call;
 pub use call::{FloatRegister, Precision};
@@ -134,7 +135,7 @@ impl Service {
             Self::ReadFloat(precision) => console::read_float(call, precision),
             Self::ReadString => console::read_string(call),
             Self::ReadChar => console::read_char(call),
-            Self::Sbrk => sbrk(call),
+            Self::Sbrk => heap::sbrk(call),
             Self::Exit => Err(Stop::Exit(0)),
             Self::ExitWith => Err(Stop::Exit(call.signed(0))),
             Self::Open => files::open(call),
@@ -160,14 +161,4 @@ impl Service {
             Self::MessageDialogString => dialogs::show_string(call),
         }
     }
-}
-
-fn sbrk(call: &mut Call) -> Result<(), Stop> {
-    let size = call.signed(0);
-    let Ok(size) = u64::try_from(size) else {
-        let message = format!("sbrk was asked for {size} bytes, but the heap can only grow");
-        return Err(Stop::fault(FaultKind::BadCall, message));
-    };
-    let start = call.guest.grow_heap(size.next_multiple_of(4))?;
-    call.give(start as u32)
 }

@@ -1,7 +1,7 @@
 //! Floating-point loads, stores, constants and moves.
 
 use super::load_constant;
-use super::memory::access;
+use super::memory::{access, access_far};
 use crate::isa::mips::registers::AT;
 use crate::isa::mips::slots::*;
 use crate::isa::risc::{Emitter, Given, Operand, Operands, Pseudo, Slot, pseudo};
@@ -11,16 +11,27 @@ const DOUBLE: &[Slot] = &[DT, ADDRESS, ANY_BASE];
 
 #[rustfmt::skip]
 pub const MOVES: &[Pseudo] = &[
-    pseudo("l.s lwc1", SINGLE, |out, operands| access(out, "lwc1", operands), "Load a float"),
-    pseudo("l.d ldc1", DOUBLE, |out, operands| access(out, "ldc1", operands), "Load a double"),
-    pseudo("s.s swc1", SINGLE, |out, operands| access(out, "swc1", operands), "Store a float"),
-    pseudo("s.d sdc1", DOUBLE, |out, operands| access(out, "sdc1", operands), "Store a double"),
+    pseudo("l.s lwc1", SINGLE, |out, operands| access_float(out, "lwc1", operands), "Load a float"),
+    pseudo("l.d ldc1", DOUBLE, |out, operands| access_float(out, "ldc1", operands), "Load a double"),
+    pseudo("s.s swc1", SINGLE, |out, operands| access_float(out, "swc1", operands), "Store a float"),
+    pseudo("s.d sdc1", DOUBLE, |out, operands| access_float(out, "sdc1", operands), "Store a double"),
     pseudo("li.s", &[FD, REAL], load_single, "fd = number"),
     pseudo("li.d", &[DD, REAL], load_double, "dd = number"),
     pseudo("mfc1 mtc1", &[RT, FS_BY_NUMBER], |out, [t, s, ..]| out.emit(out.mnemonic, &[t.value, s.value]), "The same, with $2 for $f2"),
-    pseudo("mfc1.d", &[RT, DS], |out, operands| move_pair(out, "mfc1", operands), "rt and the next register = the bits of ds"),
-    pseudo("mtc1.d", &[RT, DS], |out, operands| move_pair(out, "mtc1", operands), "ds = the bits of rt and the next register"),
+    pseudo("mfc1.d", &[RT, DS], move_pair, "rt and the next register = the bits of ds"),
+    pseudo("mtc1.d", &[RT, DS], move_pair, "ds = the bits of rt and the next register"),
+    pseudo("mfc1.d mtc1.d", &[RT, FS_BY_NUMBER], move_pair, "The same, with $2 for $f2"),
 ];
+
+/// MARS has no short form of `l.s` and its like for an offset and a base, however small the offset.
+fn access_float(out: &mut Emitter, name: &str, operands: Operands) {
+    let [t, address, base, ..] = operands;
+    if address.is_omitted() || base.is_omitted() {
+        access(out, name, operands);
+    } else {
+        access_far(out, name, t.value, address.value, base);
+    }
+}
 
 fn real(number: Operand) -> f64 {
     match number.given {
@@ -44,7 +55,8 @@ fn load_double(out: &mut Emitter, [d, number, ..]: Operands) {
     load_bits(out, d.value + 1, (bits >> 32) as u32);
 }
 
-fn move_pair(out: &mut Emitter, name: &str, [t, s, ..]: Operands) {
+fn move_pair(out: &mut Emitter, [t, s, ..]: Operands) {
+    let name = out.mnemonic.trim_end_matches(".d");
     out.emit(name, &[t.value, s.value]);
     out.emit(name, &[t.value + 1, s.value + 1]);
 }

@@ -56,7 +56,13 @@ pub(super) fn access(out: &mut Emitter, name: &str, [t, address, base, ..]: Oper
     }
 }
 
-fn access_far(out: &mut Emitter, name: &str, register: i64, address: i64, base: Operand) {
+pub(super) fn access_far(
+    out: &mut Emitter,
+    name: &str,
+    register: i64,
+    address: i64,
+    base: Operand,
+) {
     let low = i64::from(address as i16);
     out.emit("lui", &[AT, (address - low) >> 16 & 0xFFFF]);
     if !base.is_omitted() {
@@ -120,9 +126,10 @@ fn begin_frame(out: &mut Emitter, _: Operands) {
     out.emit("addu", &[FP, ZERO, SP]);
 }
 
+/// mipsy saves an instruction by raising `$sp` first, and then reading from below it.
 fn end_frame(out: &mut Emitter, _: Operands) {
-    out.emit("addiu", &[SP, FP, 4]);
-    out.emit("lw", &[FP, 0, FP]);
+    out.emit("addu", &[SP, ZERO, FP]);
+    pop(out, FP);
 }
 
 fn debug_print(out: &mut Emitter, value: Operand, service: i64) {
