@@ -36,6 +36,11 @@ const SLIPS: &[(&str, &str)] = &[
     ("beqz $t0, 5", "must be a label"),
     ("beqz $t0, word", "label of an instruction"),
     ("j tpo", "did you mean `top`?"),
+    ("beq $t0, top", "`beqz`"),
+    ("lw 4($t0), $t1", "the register comes first"),
+    ("lw $t0, [$t1]", "round parentheses"),
+    ("li $a0, \"a\"", "single quotes"),
+    ("li $v0, 4 print it", "start it with `#`"),
     ("ld $31, word", "the register after"),
 ];
 
