@@ -10,10 +10,17 @@ const NEAR: u64 = 4096;
 /// Below this, a number is more likely a value than an address.
 const SMALL: u64 = 0x1_0000;
 
-/// A phrase for where a refused access lies, and what to try.
-pub fn describe(scene: &Scene<'_>, state: &State, reach: Reach) -> (String, &'static str) {
+/// A phrase for where a refused access lies, and what to try. `null_base` says that its base
+/// register holds zero.
+pub fn describe(
+    scene: &Scene<'_>,
+    state: &State,
+    reach: Reach,
+    null_base: bool,
+) -> (String, &'static str) {
     const BOUNDS: &str =
         "check where the loop starts and stops, and how far each step moves the pointer";
+    const NULL: &str = "test the pointer for zero before following it, and check that it was set";
     let refused = state
         .memory()
         .first_refused(reach.address, reach.size, reach.write)
@@ -53,9 +60,10 @@ pub fn describe(scene: &Scene<'_>, state: &State, reach: Reach) -> (String, &'st
     let regions = state.memory().regions();
     let before = regions.iter().rfind(|region| region.range.end <= refused);
     match (scene.abi.word.signed(refused).unsigned_abs(), before) {
-        (0, _) => (
-            "a null pointer".to_owned(),
-            "test the pointer for zero before following it, and check that it was set",
+        (0, _) => ("a null pointer".to_owned(), NULL),
+        (1..NEAR, _) if null_base => (
+            format!("{} past a null pointer", scene.distance(refused)),
+            NULL,
         ),
         (1..SMALL, _)
             if regions

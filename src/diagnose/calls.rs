@@ -21,8 +21,9 @@ pub struct Frame {
     pub return_address: Option<u64>,
     /// On entry.
     pub stack_pointer: u64,
-    /// What stood in the place of the first argument on entry.
-    pub argument: u64,
+    /// What stood in the places of the first arguments on entry. Where the stack grows up, they are
+    /// the last arguments, the newest first.
+    pub arguments: [u64; 3],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,22 +88,25 @@ impl Calls {
 
     fn frame(&self, state: &State, call_site: Option<u64>, return_address: Option<u64>) -> Frame {
         let (stack_pointer, word) = (state.stack_pointer(), self.abi.word.bytes());
-        let argument = match (self.abi.arguments.first(), self.abi.link) {
-            (Some(&slot), _) => state.slots[slot],
-            (None, Link::Stack) => state
-                .memory()
-                .peek_number(stack_pointer.wrapping_add(word), word),
-            (None, _) => state.memory().peek_number(
-                stack_pointer.wrapping_sub(1).wrapping_mul(self.abi.unit),
-                word,
-            ),
-        };
+        let word_at = |address| state.memory().peek_number(address, word);
+        let arguments =
+            [0, 1, 2].map(
+                |index| match (self.abi.arguments.get(index as usize), self.abi.link) {
+                    (Some(&slot), _) => state.slots[slot],
+                    (None, Link::Memory(_)) => word_at(
+                        stack_pointer
+                            .wrapping_sub(index + 1)
+                            .wrapping_mul(self.abi.unit),
+                    ),
+                    (None, _) => word_at(stack_pointer.wrapping_add((index + 1) * word)),
+                },
+            );
         Frame {
             entry: state.pc,
             call_site,
             return_address,
             stack_pointer,
-            argument,
+            arguments,
         }
     }
 

@@ -1,143 +1,206 @@
-//! `endless-loop` and `limit`: shows the loop that a program was in.
+//! `endless-loop` and `limit`: shows the loop that a program was in, and the exit it never takes.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::scene::counted;
-use super::{Finding, Kind, Moment, Scene, grouped};
-use crate::machine::{Limits, Resource};
+use super::trail::{Footprint, Trail};
+use super::{Finding, Kind, Scene, counted, grouped};
+use crate::machine::{Flow, Limits, Resource};
 
-/// How many of the last instructions are remembered.
-pub const REMEMBERED: u64 = 2048;
 const RANGES_SHOWN: usize = 6;
 
-/// The student's instructions that ran last, oldest first.
-#[derive(Default)]
-pub struct Trail(VecDeque<Moment>);
-
-impl Trail {
-    #[inline]
-    pub fn push(&mut self, moment: Moment) {
-        if self.0.len() as u64 == REMEMBERED {
-            self.0.pop_front();
-        }
-        self.0.push_back(moment);
-    }
-
-    fn since(&self, step: u64) -> Vec<Moment> {
-        self.0
-            .iter()
-            .copied()
-            .filter(|moment| moment.step >= step)
-            .collect()
-    }
-
-    /// `end` is the count of instructions when the loop was proven.
-    pub fn endless_loop(&self, scene: &Scene<'_>, period: u64, end: u64) -> Finding {
-        let round = self.since(end.saturating_sub(period + 1));
-        let closing = closing_jump(&round).or(self.0.back().copied());
-        let message = match period {
-            1 => "the program can never end: this line jumps to itself".to_owned(),
-            _ => format!(
-                "the program can never end: every {} it is back in the very same state",
-                counted(period, "instruction")
-            ),
-        };
-        scene
-            .blame(Finding::new(Kind::EndlessLoop, message), closing)
+/// `end` is the count of instructions when the loop was proven.
+pub fn proven(scene: &Scene<'_>, trail: &Trail, period: u64, end: u64) -> Finding {
+    let start = trail
+        .0
+        .partition_point(|step| step.moment.step + period + 1 < end);
+    let round = Round::new(scene, trail, &trail.0[start..]);
+    let message = match period {
+        1 => "the program can never end: this line jumps to itself".to_owned(),
+        _ => format!(
+            "the program can never end: every {} it is back in the very same state",
+            counted(period, "instruction")
+        ),
+    };
+    let finding = Finding::new(Kind::EndlessLoop, message);
+    let lines = round.lines().filter(|_| period > 1);
+    let finding = finding.details(lines.map(|lines| format!("the loop runs through {lines}")));
+    let finding = match round.exit() {
+        Some((exit, label)) => scene.blame(finding, exit.moment).label(label).help(
+            "each round must change what the exit tests: look for a missing step, or for a jump back to before the counter is set",
+        ),
+        None => scene
+            .blame(finding, round.closing().or(trail.0.last()).map(|step| step.moment))
             .label("it goes round from here")
-            .details(lines_of(scene, &round).map(|lines| format!("the loop runs through {lines}")))
-            .help("each round must change what the loop's exit tests: look for a missing step, or for a jump back to before the counter is set")
+            .help("nothing leads out of this loop: check where this line goes, or add a branch that leaves"),
+    };
+    round.add_closing(finding)
+}
+
+pub fn limit(scene: &Scene<'_>, trail: &Trail, resource: Resource, limits: &Limits) -> Finding {
+    const LOOP: &str = "look for a counter that moves the wrong way or steps over its bound";
+    let (message, help) = match resource {
+        Resource::Instructions => (
+            format!(
+                "the program was still running after {} instructions",
+                grouped(limits.instructions)
+            ),
+            LOOP,
+        ),
+        Resource::Output => (
+            format!(
+                "the program wrote more than {}",
+                counted(limits.output, "byte")
+            ),
+            LOOP,
+        ),
+        Resource::Memory => (
+            format!(
+                "the program needs more than its {} of memory",
+                counted(limits.memory, "byte")
+            ),
+            "check the size that is asked for, and whether it is asked for in a loop",
+        ),
+        Resource::Work => (
+            "the program's system and library calls moved more bytes than a run may".to_owned(),
+            LOOP,
+        ),
+    };
+    let stood = trail.0.last().map(|step| step.moment);
+    let finding = scene
+        .blame(Finding::new(Kind::Limit, message), stood)
+        .label("it was stopped here")
+        .help(help);
+    let round = Round::new(scene, trail, &trail.0);
+    if round.closing().is_none() {
+        return finding;
+    }
+    let finding = match round.exit() {
+        Some((exit, label)) if scene.excerpt(exit.moment.pc) == finding.at => finding.label(label),
+        Some((exit, label)) => finding.related(scene.excerpt(exit.moment.pc), label),
+        None => finding,
+    };
+    round.add_closing(finding).details(
+        round
+            .lines()
+            .map(|lines| format!("at the end it was running {lines}")),
+    )
+}
+
+/// A stretch of the trail that goes round.
+struct Round<'a> {
+    scene: &'a Scene<'a>,
+    trail: &'a Trail,
+    steps: &'a [Footprint],
+    addresses: BTreeSet<u64>,
+}
+
+impl<'a> Round<'a> {
+    fn new(scene: &'a Scene<'a>, trail: &'a Trail, steps: &'a [Footprint]) -> Self {
+        Self {
+            scene,
+            trail,
+            steps,
+            addresses: steps.iter().map(|step| step.moment.pc).collect(),
+        }
     }
 
-    pub fn limit(&self, scene: &Scene<'_>, resource: Resource, limits: &Limits) -> Finding {
-        const LOOP: &str = "look for a loop whose exit is never taken: a counter that moves the wrong way or steps over its bound";
-        let (message, help) = match resource {
-            Resource::Instructions => (
-                format!(
-                    "the program was still running after {} instructions",
-                    grouped(limits.instructions)
-                ),
-                LOOP,
-            ),
-            Resource::Output => (
-                format!(
-                    "the program wrote more than {}",
-                    counted(limits.output, "byte")
-                ),
-                LOOP,
-            ),
-            Resource::Memory => (
-                format!(
-                    "the program needs more than its {} of memory",
-                    counted(limits.memory, "byte")
-                ),
-                "check the size that is asked for, and whether it is asked for in a loop",
-            ),
-            Resource::Work => (
-                "the program's system and library calls moved more bytes than a run may".to_owned(),
-                LOOP,
-            ),
+    /// The backward jump that is taken least often, which closes the outermost loop. Calls and
+    /// returns go backwards too, so they come last.
+    fn closing(&self) -> Option<&'a Footprint> {
+        let mut jumps: BTreeMap<u64, (u64, &Footprint)> = BTreeMap::new();
+        for pair in self
+            .steps
+            .windows(2)
+            .filter(|pair| pair[1].moment.pc <= pair[0].moment.pc)
+        {
+            jumps.entry(pair[0].moment.pc).or_insert((0, &pair[0])).0 += 1;
+        }
+        let rank = |&(count, step): &(u64, &Footprint)| {
+            (step.flow != Flow::Plain, step.flow == Flow::Call, count)
         };
-        let recent = self.since(0);
-        let closing = closing_jump(&recent);
-        let lines =
-            lines_of(scene, &recent).filter(|_| closing.is_some() && resource != Resource::Memory);
-        scene
-            .blame(Finding::new(Kind::Limit, message), recent.last().copied())
-            .label("it was stopped here")
+        jumps.into_values().min_by_key(rank).map(|(_, step)| step)
+    }
+
+    /// A branch that could lead past the end of the loop and never does, with words for it.
+    fn exit(&self) -> Option<(&'a Footprint, String)> {
+        let end = self
+            .closing()
+            .filter(|step| step.flow == Flow::Plain)?
+            .moment
+            .pc;
+        let unused = |side: &u64| !self.addresses.contains(side);
+        let leaves = |step: &&Footprint| {
+            step.moment.pc <= end
+                && step
+                    .fork
+                    .iter()
+                    .flatten()
+                    .any(|side| unused(side) && *side > end)
+        };
+        let exit = self
+            .steps
+            .iter()
+            .filter(leaves)
+            .max_by_key(|step| step.moment.pc)?;
+        let history = self.trail.history_of(self.scene, exit.moment.pc);
+        Some((
+            exit,
+            format!(
+                "the loop never leaves here{}",
+                history.map_or_else(String::new, |history| format!(": {history}"))
+            ),
+        ))
+    }
+
+    fn add_closing(&self, finding: Finding) -> Finding {
+        let Some(closing) = self.closing() else {
+            return finding;
+        };
+        let linker = closing
+            .linker
+            .and_then(|moment| self.scene.excerpt(moment.pc));
+        finding
             .related(
-                closing.and_then(|moment| scene.excerpt(moment.pc)),
-                "the loop goes round from here",
+                self.scene.excerpt(closing.moment.pc),
+                "it goes round from here",
             )
-            .details(lines.map(|lines| format!("at the end it was running {lines}")))
-            .help(help)
+            .related(linker, "the address that it returns to comes from here")
     }
-}
 
-/// The backward jump that is taken least often, which closes the outermost loop.
-fn closing_jump(moments: &[Moment]) -> Option<Moment> {
-    let mut jumps: BTreeMap<u64, (u64, Moment)> = BTreeMap::new();
-    for pair in moments.windows(2).filter(|pair| pair[1].pc <= pair[0].pc) {
-        jumps.entry(pair[0].pc).or_insert((0, pair[0])).0 += 1;
-    }
-    jumps
-        .into_values()
-        .min_by_key(|&(count, _)| count)
-        .map(|(_, moment)| moment)
-}
-
-/// Such as `lines 4–7 and 12`.
-fn lines_of(scene: &Scene<'_>, moments: &[Moment]) -> Option<String> {
-    let mut addresses: Vec<u64> = moments.iter().map(|moment| moment.pc).collect();
-    addresses.sort_unstable();
-    addresses.dedup();
-    let mut runs: Vec<(u32, u32)> = Vec::new();
-    let mut end = 0;
-    for line in addresses.iter().filter_map(|&pc| scene.image.line_at(pc)) {
-        match runs.last_mut() {
-            Some(run) if line.address <= end && line.loc.line >= run.1 => run.1 = line.loc.line,
-            _ => runs.push((line.loc.line, line.loc.line)),
+    /// Such as `lines 4–7 and 12`.
+    fn lines(&self) -> Option<String> {
+        let mut runs: Vec<(u32, u32)> = Vec::new();
+        let mut end = 0;
+        for line in self
+            .addresses
+            .iter()
+            .filter_map(|&pc| self.scene.image.line_at(pc))
+        {
+            match runs.last_mut() {
+                Some(run) if line.address <= end && line.loc.line >= run.1 => run.1 = line.loc.line,
+                _ => runs.push((line.loc.line, line.loc.line)),
+            }
+            end = line.end();
         }
-        end = line.end();
-    }
-    let noun = if matches!(runs[..], [(first, last)] if first == last) {
-        "line"
-    } else {
-        "lines"
-    };
-    let show = |&(first, last): &(u32, u32)| {
-        if first == last {
-            first.to_string()
+        let noun = if matches!(runs[..], [(first, last)] if first == last) {
+            "line"
         } else {
-            format!("{first}–{last}")
-        }
-    };
-    let mut parts: Vec<String> = runs.iter().take(RANGES_SHOWN).map(show).collect();
-    parts.extend((runs.len() > RANGES_SHOWN).then(|| "more".to_owned()));
-    let last = parts.pop()?;
-    Some(if parts.is_empty() {
-        format!("{noun} {last}")
-    } else {
-        format!("{noun} {} and {last}", parts.join(", "))
-    })
+            "lines"
+        };
+        let show = |&(first, last): &(u32, u32)| {
+            if first == last {
+                first.to_string()
+            } else {
+                format!("{first}–{last}")
+            }
+        };
+        let mut parts: Vec<String> = runs.iter().take(RANGES_SHOWN).map(show).collect();
+        parts.extend((runs.len() > RANGES_SHOWN).then(|| "more".to_owned()));
+        let last = parts.pop()?;
+        Some(if parts.is_empty() {
+            format!("{noun} {last}")
+        } else {
+            format!("{noun} {} and {last}", parts.join(", "))
+        })
+    }
 }

@@ -1,8 +1,10 @@
 //! Puts a fault of the machine into the student's words.
 
+use super::trail::Trail;
 use super::{Finding, Kind, Moment, Scene, addresses};
 use crate::asm::LineKind;
-use crate::machine::{Fault, FaultKind, Instruction, Op, Reach, Slot, Slots, State, Stop};
+use crate::isa::Link;
+use crate::machine::{Fault, FaultKind, Flow, Instruction, Op, Reach, Slot, Slots, State, Stop};
 
 const REGISTERS_SHOWN: usize = 4;
 
@@ -41,6 +43,7 @@ pub struct Faulted<'a> {
     pub instruction: Option<&'a Instruction>,
     /// The line that last wrote each register.
     pub writers: &'a Slots<Option<Moment>>,
+    pub trail: &'a Trail,
     /// The student's line that ran last.
     pub last: Option<Moment>,
 }
@@ -71,11 +74,18 @@ impl Faulted<'_> {
                 "it happened inside {inside}: check what this line passes to it"
             )]);
         }
-        for slot in self.culprits(instruction) {
+        for slot in self.culprits() {
             let (name, value) = (
                 scene.register_name(slot, instruction.pc),
-                scene.number(self.state.slots[slot]),
+                self.state.slots[slot],
             );
+            let is_pointer = slot == scene.abi.stack_pointer
+                || value.abs_diff(self.state.stack_pointer()) < 1 << 20 && value >= 1 << 20;
+            let value = if is_pointer {
+                scene.hex(value)
+            } else {
+                scene.number(value)
+            };
             let writer = self.writers[slot].and_then(|moment| scene.excerpt(moment.pc));
             finding = match writer.filter(|writer| Some(writer) != finding.at.as_ref()) {
                 Some(writer) => {
@@ -84,24 +94,66 @@ impl Faulted<'_> {
                 None => finding.details([format!("`{name}` is {value}")]),
             };
         }
-        finding
+        if fault.kind == FaultKind::Overflow
+            && instruction.writes & scene.abi.stack_pointer.register_bit() != 0
+        {
+            finding.message =
+                "the stack pointer has risen far past the start of the stack, until it overflowed"
+                    .to_owned();
+            finding.help = Some("more is released than was taken: look for a loop that pops, or returns, once too often".to_owned());
+        }
+        self.add_history(finding)
+    }
+
+    /// Shows the earlier line that let the fault come about.
+    fn add_history(&self, finding: Finding) -> Finding {
+        let (scene, steps) = (self.scene, &self.trail.0);
+        let Some((last, earlier)) = steps.split_last() else {
+            return finding;
+        };
+        if self.fault.kind == FaultKind::BadJump {
+            return finding.related(
+                last.linker.and_then(|moment| scene.excerpt(moment.pc)),
+                "the address comes from here",
+            );
+        }
+        let round_before = earlier
+            .iter()
+            .rposition(|step| step.moment.pc == last.moment.pc);
+        let branch = earlier.iter().rposition(|step| step.fork.is_some());
+        match (self.fault.kind, round_before, branch) {
+            (FaultKind::BadAddress, Some(before), Some(branch)) if before < branch => {
+                let values = self
+                    .trail
+                    .values_at(scene, branch)
+                    .map_or_else(String::new, |values| format!(": {values}"));
+                finding.related(
+                    scene.excerpt(steps[branch].moment.pc),
+                    format!("this let it go round again{values}"),
+                )
+            }
+            _ => finding,
+        }
     }
 
     /// The registers that made the address, or else all that the instruction read.
-    fn culprits(&self, instruction: &Instruction) -> impl Iterator<Item = Slot> {
+    fn culprits(&self) -> impl Iterator<Item = Slot> {
         let in_address = |op: &Op| match op {
             Op::Load { place, .. } | Op::Store { place, .. } => {
                 place.address.base.register_bit() | place.address.index.register_bit()
             }
             _ => 0,
         };
-        let set = match self.fault.reach {
-            Some(_) => instruction
-                .ops
-                .iter()
-                .fold(0, |set, op| set | in_address(op)),
-            None => instruction.reads,
-        };
+        let set = self
+            .instruction
+            .map_or(0, |instruction| match self.fault.reach {
+                Some(_) => instruction
+                    .ops
+                    .iter()
+                    .fold(0, |set, op| set | in_address(op)),
+                None if instruction.flow == Flow::Return && self.scene.abi.link == Link::Stack => 0,
+                None => instruction.reads,
+            });
         let is_integer = |slot: &Slot| {
             self.scene
                 .abi
@@ -141,7 +193,12 @@ impl Faulted<'_> {
                 lowered(Kind::StackUnderflow.advice()),
             ),
             _ => {
-                let (place, help) = addresses::describe(scene, self.state, reach);
+                let (place, help) = addresses::describe(
+                    scene,
+                    self.state,
+                    reach,
+                    self.culprits().any(|slot| self.state.slots[slot] == 0),
+                );
                 (format!("{access}, {place}"), help.to_owned())
             }
         }
@@ -158,6 +215,29 @@ impl Faulted<'_> {
                 "the program runs on past this line, where there is no more code".to_owned(),
                 help.to_owned(),
             );
+        }
+        if let Link::Memory(link) = scene.abi.link {
+            let cell = scene.hex(link);
+            let unlinked = self
+                .trail
+                .0
+                .last()
+                .is_some_and(|step| step.flow == Flow::Return && step.linker.is_none());
+            if target == link {
+                let help = format!("to go to the address that the cell holds, write `JMP {cell}`");
+                return (
+                    format!("this jumps to cell {cell} itself, which holds no instruction"),
+                    help,
+                );
+            } else if target == 0 && unlinked && scene.abi.linked_address(self.state) == 0 {
+                let help = format!(
+                    "before jumping to a function, store the address to come back to: `ADDd 0 back {cell}`"
+                );
+                return (
+                    format!("this jumps to 0x00: no return address was ever stored in cell {cell}"),
+                    help,
+                );
+            }
         }
         let place = match scene.image.line_at(target) {
             Some(line) if line.kind == LineKind::Instruction => "in the middle of an instruction",

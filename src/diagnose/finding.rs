@@ -78,9 +78,15 @@ impl Finding {
         self
     }
 
-    /// Adds a further line, unless it is unknown or the finding's own.
+    /// Adds a further line, unless it is unknown or shown already.
     pub fn related(mut self, at: Option<Excerpt>, label: impl Into<String>) -> Self {
-        if let Some(at) = at.filter(|at| Some(at) != self.at.as_ref()) {
+        let is_shown = |at: &Excerpt| {
+            self.at
+                .iter()
+                .chain(self.related.iter().map(|related| &related.at))
+                .any(|shown| shown == at)
+        };
+        if let Some(at) = at.filter(|at| !is_shown(at)) {
             let label = label.into();
             self.related.push(Related { at, label });
         }

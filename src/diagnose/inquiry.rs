@@ -82,6 +82,15 @@ impl Inquiry<'_> {
         (self.play)(&mut run);
     }
 
+    /// Runs fast up to a count of instructions, and observes the rest.
+    pub(super) fn replay_from(&mut self, start: u64, observer: &mut impl Observer) {
+        let end = self.end();
+        self.replay(|machine, _| match machine.run_until(start) {
+            Stop::Paused => machine.observe(end, observer),
+            stop => stop,
+        });
+    }
+
     /// Whether the function at `entry` is called again before it has returned.
     pub fn calls_itself(&mut self, entry: u64) -> bool {
         let end = self.end();

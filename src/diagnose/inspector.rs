@@ -2,26 +2,26 @@
 
 use std::ops::ControlFlow;
 
-use super::endless_loop::{REMEMBERED, Trail};
 use super::fault::Faulted;
 use super::lost_return::{Astray, Custody};
+use super::notebook::Notebook;
 use super::promises::{self, Saved};
 use super::scene::Position;
 use super::shadow::{self, Shadow, WORD};
 use super::stale_register::{self, Spoiled, StaleRegisters};
+use super::trail::{REMEMBERED, Trail};
 use super::uninitialised::{self, Uninitialised, Use};
 use super::{
     Calls, Event, Extent, Finding, Frame, Inquiry, Kind, Moment, Scene, Stage, below_stack,
-    stack_overflow,
+    endless_loop, stack_overflow,
 };
 use crate::isa::Link;
 use crate::machine::{
-    Effect, FaultKind, Instruction, Machine, Observer, Op, Reach, Slot, Slots, State, Stop,
+    Effect, FaultKind, Flow, Instruction, Machine, Observer, Op, Reach, Slot, Slots, State, Stop,
 };
 
 /// How many instructions [`Extent::Ends`] watches at the start.
 const HEAD: u64 = 10_000;
-const MOST_NOTES_OF_A_KIND: usize = 5;
 
 #[derive(Clone, Debug, Default)]
 pub struct Inspection {
@@ -39,12 +39,16 @@ pub struct Inspection {
 struct Inspector<'a> {
     scene: Scene<'a>,
     found: Inspection,
-    noted: Vec<(Kind, u64)>,
+    notebook: Notebook,
     /// Conventions are judged until a part of the run is skipped, or a return goes astray.
     judging: bool,
     called: bool,
     position: Position,
     trail: Trail,
+    /// The count of instructions from which the trail is kept.
+    trail_start: u64,
+    /// The line that last wrote the link cell.
+    link_writer: Option<Moment>,
     calls: Calls,
     early_frames: Vec<Frame>,
     custody: Vec<Custody>,
@@ -68,6 +72,9 @@ impl Inquiry<'_> {
             _ => (self.end(), 0),
         };
         let mut inspector = Box::new(Inspector::new(self.scene));
+        if Kind::of_stop(stop).is_some() {
+            inspector.trail_start = instructions.saturating_sub(REMEMBERED);
+        }
         self.replay(|machine, stage| {
             let reached = inspector.watch(machine, stage, resume, end);
             if reached != Stop::Returned && end >= instructions {
@@ -77,6 +84,7 @@ impl Inquiry<'_> {
         });
         Inspection {
             last: inspector.position.last,
+            notes: inspector.notebook.into_findings(),
             ..inspector.found
         }
     }
@@ -87,11 +95,13 @@ impl<'a> Inspector<'a> {
         Self {
             scene,
             found: Inspection::default(),
-            noted: Vec::new(),
+            notebook: Notebook::default(),
             judging: false,
             called: false,
             position: Position::new(scene.image),
             trail: Trail::default(),
+            trail_start: u64::MAX,
+            link_writer: None,
             calls: Calls::new(scene.abi),
             early_frames: Vec::new(),
             custody: Vec::new(),
@@ -122,7 +132,7 @@ impl<'a> Inspector<'a> {
             };
             self.early_frames = self.calls.frames().to_vec();
             self.calls.skip();
-            (self.judging, self.register_writers, self.trail) = Default::default();
+            (self.judging, self.register_writers) = Default::default();
             machine.run_until(resume);
         }
         let stop = machine.observe(end, self);
@@ -142,10 +152,11 @@ impl<'a> Inspector<'a> {
         let last = self.position.last;
         let mut finding = match stop {
             Stop::EndlessLoop { period } => {
-                self.trail
-                    .endless_loop(scene, *period, state.instructions())
+                endless_loop::proven(scene, &self.trail, *period, state.instructions())
             }
-            Stop::Limit(resource) => self.trail.limit(scene, *resource, state.limits()),
+            Stop::Limit(resource) => {
+                endless_loop::limit(scene, &self.trail, *resource, state.limits())
+            }
             Stop::Fault(fault) if fault.kind == FaultKind::StackOverflow => {
                 let early = if self.early_frames.is_empty() {
                     frames
@@ -168,6 +179,7 @@ impl<'a> Inspector<'a> {
                     fault,
                     instruction,
                     writers,
+                    trail: &self.trail,
                     last,
                 }
                 .explain()
@@ -175,6 +187,7 @@ impl<'a> Inspector<'a> {
             _ => return None,
         };
         if self.found.cause.is_some() {
+            finding.related.clear();
             finding.help = Some("this follows from the problem above".to_owned());
         }
         Some(finding.details(stack_overflow::chain(
@@ -184,24 +197,9 @@ impl<'a> Inspector<'a> {
         )))
     }
 
-    /// Keeps a note on a line of the student's, once.
     fn note(&mut self, kind: Kind, pc: u64, explain: impl FnOnce(&Scene<'_>) -> Finding) {
-        let of_kind = || self.noted.iter().filter(|noted| noted.0 == kind);
-        if of_kind().count() < MOST_NOTES_OF_A_KIND
-            && of_kind().all(|noted| noted.1 != pc)
-            && self.scene.loc(pc).is_some()
-        {
-            self.noted.push((kind, pc));
-            let finding = explain(&self.scene);
-            if !self
-                .found
-                .notes
-                .iter()
-                .any(|old| old.kind == kind && old.at == finding.at)
-            {
-                self.found.notes.push(finding);
-            }
-        }
+        self.notebook
+            .note(&self.scene, kind, pc, true, || explain(&self.scene));
     }
 
     #[inline]
@@ -218,15 +216,37 @@ impl<'a> Inspector<'a> {
     fn note_stale(&mut self, found: Option<(Slot, Spoiled)>) {
         if let Some((slot, cause)) = found {
             let now = self.position.now();
-            self.note(Kind::StaleRegister, now.pc, |scene| {
-                stale_register::explain(scene, now, slot, cause)
-            });
+            let explain = || stale_register::explain(&self.scene, now, slot, cause);
+            self.notebook.note(
+                &self.scene,
+                Kind::StaleRegister,
+                now.pc,
+                cause.overwritten,
+                explain,
+            );
+        }
+    }
+
+    fn leaves_trail(&self, state: &State) -> bool {
+        state.instructions() >= self.trail_start && self.position.is_own
+    }
+
+    fn add_to_trail(&mut self, state: &State, instruction: &Instruction) {
+        self.trail.push(self.position.now(), state, instruction);
+        if let (Flow::Return, Some(step)) = (instruction.flow, self.trail.0.last_mut()) {
+            step.linker = match self.scene.abi.link {
+                Link::Register(slot) => self.register_writers[slot],
+                Link::Stack => *self.stack_writers.at(state.stack_pointer() / WORD),
+                Link::Memory(_) => self.link_writer,
+            };
         }
     }
 
     fn stored(&mut self, state: &State, reach: Reach) {
         let (abi, stack) = (self.scene.abi, state.stack());
-        self.link_written |= abi.link == Link::Memory(reach.address);
+        if abi.link == Link::Memory(reach.address) {
+            (self.link_written, self.link_writer) = (true, self.position.last);
+        }
         let depth = stack.depth_at(reach.address / abi.unit);
         if depth.unsigned_abs() <= stack.limit {
             shadow::words(reach).for_each(|word| *self.stack_writers.at(word) = self.position.last);
@@ -276,6 +296,15 @@ impl<'a> Inspector<'a> {
             self.calls.frames().last(),
             self.custody.last(),
         ) {
+            let depth = self.calls.frames().len() - 1;
+            let changed = self
+                .judging
+                .then(|| self.saved.changed(depth, &state.slots));
+            let misrestored: Vec<u64> = changed
+                .into_iter()
+                .flatten()
+                .map(|slot| state.slots[slot])
+                .collect();
             let stack_mover = self.register_writers[self.scene.abi.stack_pointer];
             let astray = Astray {
                 scene: &self.scene,
@@ -284,6 +313,7 @@ impl<'a> Inspector<'a> {
                 custody,
                 returning: self.position.now(),
                 stack_mover,
+                misrestored: &misrestored,
             };
             let word = self.scene.abi.word.bytes();
             let last_writer = |address: u64| {
@@ -292,7 +322,16 @@ impl<'a> Inspector<'a> {
                     .filter_map(|word| *self.stack_writers.at(word))
                     .max_by_key(|moment| moment.step)
             };
-            self.found.cause = astray.explain(last_writer);
+            let cause = astray.explain(last_writer);
+            // A callee that left the stack unbalanced is where the trouble began.
+            let follows = cause
+                .as_ref()
+                .is_some_and(|cause| cause.kind == Kind::StackImbalance);
+            let earlier = self
+                .notebook
+                .first(Kind::StackImbalance)
+                .filter(|_| follows);
+            self.found.cause = earlier.cloned().or(cause);
             self.judging &= self.found.cause.is_none();
         }
     }
@@ -303,8 +342,8 @@ impl Observer for Inspector<'_> {
     fn before(&mut self, state: &State, instruction: &Instruction) {
         self.position.advance(state, instruction);
         (self.pc, self.stack_pointer_before) = (Some(instruction.pc), state.stack_pointer());
-        if self.position.is_own {
-            self.trail.push(self.position.now());
+        if self.leaves_trail(state) {
+            self.add_to_trail(state, instruction);
         }
         if self.judging {
             self.uninitialised.before(instruction);
@@ -335,6 +374,9 @@ impl Observer for Inspector<'_> {
 
     #[inline]
     fn accessed(&mut self, state: &State, reach: Reach) {
+        if !reach.write && self.leaves_trail(state) {
+            self.trail.loaded(state, reach);
+        }
         if reach.write {
             self.stored(state, reach);
         } else if self.judging

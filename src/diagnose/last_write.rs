@@ -2,7 +2,7 @@
 
 use super::scene::Position;
 use super::{Inquiry, Moment, Target};
-use crate::machine::{Effect, Instruction, Observer, Op, Reach, Slot, State, Stop, Width};
+use crate::machine::{Effect, Instruction, Observer, Op, Reach, Slot, State, Width};
 
 /// Most results are written just before the end, so that much is searched first.
 const TAIL: u64 = 200;
@@ -98,7 +98,6 @@ impl Inquiry<'_> {
         target: &Target,
         answer: fn(&Watcher<'_>) -> Option<Moment>,
     ) -> Option<Moment> {
-        let end = self.end();
         let mut tail = TAIL;
         loop {
             let start = self.instructions.saturating_sub(tail);
@@ -107,10 +106,7 @@ impl Inquiry<'_> {
                 position: Position::new(self.scene.image),
                 found: None,
             };
-            self.replay(|machine, _| match machine.run_until(start) {
-                Stop::Paused => machine.observe(end, &mut watcher),
-                stop => stop,
-            });
+            self.replay_from(start, &mut watcher);
             match answer(&watcher) {
                 None if start > 0 => tail = tail.saturating_mul(WIDENING),
                 found => return found,

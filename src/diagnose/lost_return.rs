@@ -6,6 +6,8 @@ use crate::asm::LineKind;
 use crate::isa::{Abi, Link};
 use crate::machine::{Flow, Instruction, State};
 
+const PUSHES_SHOWN: i64 = 3;
+
 /// What has become of one open call's return address.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Custody {
@@ -15,7 +17,7 @@ pub struct Custody {
     displaced: bool,
     /// The line that last put anything in the link.
     relinked: Option<Moment>,
-    /// Where a copy was stored, and by which line.
+    /// Where its first copy was stored, and by which line.
     copy: Option<(u64, Moment)>,
     /// The return address of the call that came back last.
     inner_return: Option<u64>,
@@ -39,7 +41,7 @@ impl Custody {
     }
 
     pub fn copied_to(&mut self, address: u64, now: Moment) {
-        self.copy = Some((address, now));
+        self.copy.get_or_insert((address, now));
     }
 
     pub fn callee_returned(&mut self, to: u64) {
@@ -56,11 +58,13 @@ pub struct Astray<'a> {
     pub returning: Moment,
     /// The line that moved the stack pointer before the return did.
     pub stack_mover: Option<Moment>,
+    /// The values of the callee-saved registers that are not as they were on entry.
+    pub misrestored: &'a [u64],
 }
 
 impl Astray<'_> {
     /// The cause, unless the jump may well be meant. `writer` gives the last to write an address.
-    pub fn explain(&self, writer: impl FnOnce(u64) -> Option<Moment>) -> Option<Finding> {
+    pub fn explain(&self, mut writer: impl FnMut(u64) -> Option<Moment>) -> Option<Finding> {
         let (scene, abi, target) = (self.scene, self.scene.abi, self.state.pc);
         self.frame.return_address?;
         let is_code = scene
@@ -80,7 +84,7 @@ impl Astray<'_> {
         };
         let by = imbalance(abi, self.frame.stack_pointer, self.state.stack_pointer());
         let spoiled = copy.filter(|&address| held(address) == target && !is_stale);
-        if let Some(overwriting) = spoiled.and_then(writer) {
+        if let Some(overwriting) = spoiled.and_then(&mut writer) {
             let saved = self
                 .custody
                 .copy
@@ -104,13 +108,15 @@ impl Astray<'_> {
             return None;
         }
         if abi.has_conventions && by != 0 && !is_code {
-            let finding = unbalanced(
-                scene,
-                self.frame.entry,
-                by,
-                Some(self.returning),
-                self.stack_mover,
-            );
+            let pushes: Vec<_> = self.left_behind(by).filter_map(writer).collect();
+            let mover = self.stack_mover.filter(|_| pushes.is_empty());
+            let finding = unbalanced(scene, self.frame.entry, by, Some(self.returning), mover);
+            let finding = pushes.iter().fold(finding, |finding, push| {
+                finding.related(
+                    scene.excerpt(push.pc),
+                    "nothing takes this off the stack again",
+                )
+            });
             let took = format!(
                 "so the return takes {} for its address",
                 scene.number(target)
@@ -122,6 +128,29 @@ impl Astray<'_> {
             .relinked
             .filter(|_| self.custody.displaced && !is_code)?;
         Some(self.replaced(moment, false))
+    }
+
+    /// Where the values lay that were pushed and never popped. Each pop that came later took the
+    /// wrong value, so those pops are undone first.
+    fn left_behind(&self, by: i64) -> impl Iterator<Item = u64> {
+        let word = self.scene.abi.word.bytes();
+        let mut top = self.state.stack_pointer().wrapping_sub(word);
+        for _ in self.misrestored {
+            if self.misrestored.contains(
+                &self
+                    .state
+                    .memory()
+                    .peek_number(top.wrapping_sub(word), word),
+            ) {
+                top = top.wrapping_sub(word);
+            }
+        }
+        let count = if self.scene.abi.link == Link::Stack {
+            (-by / word as i64).clamp(0, PUSHES_SHOWN)
+        } else {
+            0
+        };
+        (0..count as u64).map(move |index| top.wrapping_add(index * word))
     }
 
     fn function(&self) -> String {

@@ -14,12 +14,16 @@ mod inspector;
 mod kind;
 mod last_write;
 mod lost_return;
+mod notebook;
+mod origin;
 mod profile;
 mod promises;
 mod scene;
 mod shadow;
+mod slips;
 mod stack_overflow;
 mod stale_register;
+mod trail;
 mod uninitialised;
 mod unset_bits;
 

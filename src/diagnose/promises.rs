@@ -118,10 +118,18 @@ impl Inquiry<'_> {
                 writer(abi.stack_pointer),
             ));
         }
-        findings.extend(
-            changed(abi, entry, exit)
-                .map(|slot| clobbered(&scene, function, slot, writer(slot), returning)),
-        );
+        for slot in changed(abi, entry, exit) {
+            let moment = writer(slot);
+            let finding = clobbered(&scene, function, slot, moment, returning);
+            let other =
+                Slot::each(abi.with_duty(Duty::Saved)).find(|&other| entry[other] == exit[slot]);
+            findings.push(match other.map(|other| scene.register_name(other, moment.unwrap_or_default().pc)) {
+                Some(other) => finding
+                    .label(format!("this gives it the value that `{other}` had"))
+                    .help("restore each register from where it was saved: pop in the opposite order to the pushes"),
+                None => finding,
+            });
+        }
         findings
     }
 }

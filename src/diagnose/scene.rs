@@ -126,7 +126,18 @@ impl Scene<'_> {
             .abi
             .register(slot)
             .map_or("a register", |register| register.names[0]);
-        words.rev().find(names_it).unwrap_or(usual).to_owned()
+        let has_sigils = || {
+            self.sources.files().first().is_some_and(|file| {
+                file.text
+                    .windows(usual.len() + 1)
+                    .any(|text| text.strip_prefix(b"%") == Some(usual.as_bytes()))
+            })
+        };
+        match words.rev().find(names_it) {
+            Some(spelled) => spelled.to_owned(),
+            None if has_sigils() => format!("%{usual}"),
+            None => usual.to_owned(),
+        }
     }
 
     /// A number, in hex if it is too large to be anything but an address or junk.

@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::scene::counted;
 use super::{Finding, Frame, Kind, Scene};
-use crate::machine::State;
+use crate::isa::junk;
+use crate::machine::{Slot, State};
 
 const ARGUMENTS_SHOWN: usize = 4;
 const CALLS_SHOWN: usize = 8;
@@ -29,12 +30,19 @@ pub fn explain(scene: &Scene<'_>, state: &State, frames: &[Frame], early: &[Fram
         .help("look for a loop that pushes more than it pops, or a frame that is too large");
     };
     let function = scene.function_name(entry);
+    let arity = early
+        .first()
+        .filter(|first| first.entry == entry)
+        .map_or(1, |first| arity(scene, state, first));
     let call = |frame: &Frame| {
-        format!(
-            "{}({})",
-            scene.address_name(entry),
-            scene.number(frame.argument)
-        )
+        let mut arguments: Vec<String> = frame.arguments[..arity]
+            .iter()
+            .map(|&value| scene.number(value))
+            .collect();
+        if state.stack().grows_up {
+            arguments.reverse();
+        }
+        format!("{}({})", scene.address_name(entry), arguments.join(", "))
     };
     let first: Vec<String> = early
         .iter()
@@ -44,7 +52,7 @@ pub fn explain(scene: &Scene<'_>, state: &State, frames: &[Frame], early: &[Fram
         .collect();
     let help = match first.as_slice() {
         [.., a, b] if a == b => {
-            "its first argument never changes: each call must come nearer to the base case"
+            "these arguments stop changing: each call must come nearer to the base case"
         }
         _ => {
             "check that there is a base case, that it is tested before the call, and that these arguments ever reach it"
@@ -64,6 +72,22 @@ pub fn explain(scene: &Scene<'_>, state: &State, frames: &[Frame], early: &[Fram
     )
     .details((!first.is_empty()).then(|| format!("the calls began {} → …", first.join(" → "))))
     .help(help)
+}
+
+/// How many arguments the test passed, as far as the function's first frame shows.
+fn arity(scene: &Scene<'_>, state: &State, first: &Frame) -> usize {
+    let passed = |(slot, value): &(&Slot, u64)| junk(**slot) & scene.abi.word.mask() != *value;
+    let count = match state.stack().grows_up {
+        true => state.stack().depth_at(first.stack_pointer) as usize,
+        false => scene
+            .abi
+            .arguments
+            .iter()
+            .zip(first.arguments)
+            .take_while(passed)
+            .count(),
+    };
+    count.clamp(1, first.arguments.len())
 }
 
 /// The open calls, oldest first, with recursion folded.

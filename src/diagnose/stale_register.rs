@@ -19,7 +19,7 @@ pub struct Spoiled {
     site: u64,
     /// `None` for a system or library call.
     callee: Option<u64>,
-    overwritten: bool,
+    pub overwritten: bool,
 }
 
 pub struct StaleRegisters {

@@ -122,7 +122,6 @@ impl Uninitialised {
                 Some("an address")
             }
             Op::Branch { test, .. } if bits.decide(test) => Some("a branch"),
-            Op::Jump { target } if bits.of(target, Width::W64) != 0 => Some("a jump"),
             _ => None,
         };
         let found = decided.map(|what| (self.origin_in(op, now, true), what));

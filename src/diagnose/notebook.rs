@@ -1,0 +1,62 @@
+//! Keeps the notes of one run: a few of each kind, and one for a line.
+
+use super::{Finding, Kind, Scene};
+
+const MOST_OF_A_KIND: usize = 5;
+
+struct Entry {
+    pc: u64,
+    is_certain: bool,
+    finding: Finding,
+}
+
+#[derive(Default)]
+pub struct Notebook(Vec<Entry>);
+
+impl Notebook {
+    /// `explain` is called only for a note that is kept. One that `is_certain` to have done harm
+    /// replaces one on the same line that only might have.
+    pub fn note(
+        &mut self,
+        scene: &Scene<'_>,
+        kind: Kind,
+        pc: u64,
+        is_certain: bool,
+        explain: impl FnOnce() -> Finding,
+    ) {
+        let of_kind = || {
+            self.0
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| entry.finding.kind == kind)
+        };
+        let same_line =
+            of_kind().find(|(_, entry)| entry.pc == pc || scene.loc(entry.pc) == scene.loc(pc));
+        let place = match same_line {
+            Some((index, entry)) if is_certain && !entry.is_certain => index..index + 1,
+            None if of_kind().count() < MOST_OF_A_KIND && scene.loc(pc).is_some() => {
+                self.0.len()..self.0.len()
+            }
+            _ => return,
+        };
+        self.0.splice(
+            place,
+            [Entry {
+                pc,
+                is_certain,
+                finding: explain(),
+            }],
+        );
+    }
+
+    pub fn first(&self, kind: Kind) -> Option<&Finding> {
+        self.0
+            .iter()
+            .map(|entry| &entry.finding)
+            .find(|finding| finding.kind == kind)
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.0.into_iter().map(|entry| entry.finding).collect()
+    }
+}

@@ -1,0 +1,138 @@
+//! Slips that are legal, so that they can only be pointed out once a test has failed: running on
+//! into another function, and reading a cell where a number or another name was meant.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashSet;
+
+use super::{Calls, Event, Finding, Inquiry, Scene};
+use crate::asm::nearest;
+use crate::machine::{Instruction, Observer, Op, Reach, State};
+
+/// Such a slip shows early in a run, if at all.
+const WATCHED: u64 = 2_000;
+
+struct Slip {
+    pc: u64,
+    label: String,
+    help: String,
+}
+
+struct Watcher<'a> {
+    scene: Scene<'a>,
+    calls: Calls,
+    functions: FxHashSet<u64>,
+    /// The cells that have been written, or looked into.
+    settled: FxHashSet<u64>,
+    found: Option<Slip>,
+}
+
+impl Inquiry<'_> {
+    /// Adds a likely slip to the first problem of a failed test. `functions` holds the addresses
+    /// that the lab's tests call.
+    pub fn add_slip(&mut self, functions: &[u64], finding: Finding) -> Finding {
+        let (scene, end) = (self.scene, self.end().min(WATCHED));
+        let functions = functions.iter().copied().collect();
+        let mut watcher = Watcher {
+            scene,
+            calls: Calls::new(scene.abi),
+            functions,
+            settled: FxHashSet::default(),
+            found: None,
+        };
+        self.replay(|machine, _| {
+            watcher.calls.begin(&machine.state);
+            machine.observe(end, &mut watcher)
+        });
+        match watcher.found {
+            Some(slip) if scene.excerpt(slip.pc) == finding.at => {
+                finding.label(slip.label).help(slip.help)
+            }
+            Some(slip) => finding
+                .related(scene.excerpt(slip.pc), slip.label)
+                .help(slip.help),
+            None => finding,
+        }
+    }
+}
+
+impl Watcher<'_> {
+    /// For a read of a cell that holds zero and that nothing has written.
+    fn mistaken_cell(&self, pc: u64, address: u64) -> Option<Slip> {
+        let scene = &self.scene;
+        let line = scene.excerpt(pc)?.source;
+        let number = (address / scene.abi.unit).to_string();
+        let (label, help) = if let Some(cell) = scene.image.label_at(address) {
+            let written = scene
+                .image
+                .labels()
+                .iter()
+                .filter(|other| self.settled.contains(&other.address));
+            let meant = nearest(&cell.name, written.map(|other| &other.name))?;
+            (
+                format!("nothing has written `{}`, so it holds 0", cell.name),
+                format!("did you mean `{meant}`?"),
+            )
+        } else if address != 0 && line.split([' ', '\t', ',']).any(|word| word == number) {
+            let help = format!(
+                "for the number {number} itself, use the form of the instruction that ends in `i`"
+            );
+            (
+                format!("`{number}` here means cell {number}, which holds 0"),
+                help,
+            )
+        } else {
+            return None;
+        };
+        Some(Slip { pc, label, help })
+    }
+}
+
+impl Observer for Watcher<'_> {
+    fn op(&mut self, state: &State, op: &Op) {
+        self.calls.op(state, op);
+    }
+
+    fn accessed(&mut self, state: &State, reach: Reach) {
+        // Only where every operand is a cell is it this easy to name one by accident.
+        if !self.scene.abi.has_conventions && !self.settled.contains(&reach.address) {
+            if !reach.write && state.memory().peek_number(reach.address, reach.size) == 0 {
+                self.found = self
+                    .found
+                    .take()
+                    .or_else(|| self.mistaken_cell(state.pc, reach.address));
+            }
+            self.settled.insert(reach.address);
+        }
+    }
+
+    fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
+        self.calls.after(state, instruction)?;
+        let inside = self.calls.frames().last().map(|frame| frame.entry);
+        let runs_on = state.pc == instruction.next
+            && !matches!(instruction.ops.last(), Some(Op::Jump { .. }));
+        if self.calls.event() == Some(Event::Called) {
+            self.functions.insert(state.pc);
+        } else if runs_on
+            && inside != Some(state.pc)
+            && self.functions.contains(&state.pc)
+            && self.scene.loc(instruction.pc).is_some()
+        {
+            let label = format!(
+                "the program runs on from here into {}",
+                self.scene.function_name(state.pc)
+            );
+            let help = "a label does not stop anything: is a return, or the program's end, missing after that line?".to_owned();
+            self.found.get_or_insert(Slip {
+                pc: instruction.pc,
+                label,
+                help,
+            });
+        }
+        if self.found.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The student's last instructions, with what each branch compared.
+
+use smallvec::SmallVec;
+
+use super::{Moment, Scene};
+use crate::isa::Duty;
+use crate::machine::{Flow, Instruction, Op, Reach, Slot, State};
+
+/// How many of a run's last instructions are kept.
+pub const REMEMBERED: u64 = 2048;
+const VALUES_SHOWN: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Register(Slot),
+    Memory(u64),
+}
+
+pub struct Footprint {
+    pub moment: Moment,
+    pub flow: Flow,
+    /// For a conditional branch, both places that it can lead to.
+    pub fork: Option<[u64; 2]>,
+    /// For a return, the line that put its address in place.
+    pub linker: Option<Moment>,
+    uses_flags: bool,
+    writes: u128,
+    inputs: SmallVec<[(Source, u64); 2]>,
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub struct Trail(pub Vec<Footprint>);
+
+impl Trail {
+    pub fn push(&mut self, moment: Moment, state: &State, instruction: &Instruction) {
+        let fork = instruction.ops.iter().find_map(|op| match *op {
+            Op::Branch { target, .. } => Some([target, instruction.next]),
+            _ => None,
+        });
+        let inputs = Slot::each(instruction.reads)
+            .map(|slot| (Source::Register(slot), state.slots[slot]))
+            .collect();
+        self.0.push(Footprint {
+            moment,
+            flow: instruction.flow,
+            fork,
+            linker: None,
+            uses_flags: instruction.flags != 0,
+            writes: instruction.writes,
+            inputs,
+        });
+    }
+
+    pub fn loaded(&mut self, state: &State, reach: Reach) {
+        if let Some(last) = self.0.last_mut() {
+            last.inputs.push((
+                Source::Memory(reach.address),
+                state.memory().peek_number(reach.address, reach.size),
+            ));
+        }
+    }
+
+    /// What the branch at `index` compared, each with its name: the inputs of its own line, or of
+    /// the line that set the flags.
+    fn compared(&self, scene: &Scene<'_>, index: usize) -> Vec<(String, u64)> {
+        let earlier = &self.0[..=index];
+        let sets_flags = |step: &Footprint| step.uses_flags && step.fork.is_none();
+        let reads_flags = self.0[index].uses_flags && self.0[index].inputs.is_empty();
+        let end = earlier
+            .iter()
+            .rposition(sets_flags)
+            .filter(|_| reads_flags)
+            .unwrap_or(index);
+        let pc = self.0[end].moment.pc;
+        let same_line =
+            |step: &&Footprint| step.moment.pc < pc && scene.loc(step.moment.pc) == scene.loc(pc);
+        let start = end - self.0[..end].iter().rev().take_while(same_line).count();
+        let own = self.0[start..end]
+            .iter()
+            .fold(0, |set, step| set | step.writes);
+        let name = |&(source, value): &(Source, u64)| {
+            let name = match source {
+                Source::Register(slot) if own & slot.register_bit() != 0 => return None,
+                Source::Register(slot) => {
+                    let shown = |duty| !matches!(duty, Duty::Reserved | Duty::StackPointer);
+                    scene
+                        .abi
+                        .register(slot)
+                        .filter(|register| shown(register.duty) && !register.float)?;
+                    scene.register_name(slot, pc)
+                }
+                Source::Memory(address) => scene.image.label_at(address)?.name.clone(),
+            };
+            Some((name, value))
+        };
+        self.0[start..=end]
+            .iter()
+            .flat_map(|step| &step.inputs)
+            .filter_map(name)
+            .collect()
+    }
+
+    /// Such as "`t0` is 4, `a1` is 4".
+    pub fn values_at(&self, scene: &Scene<'_>, index: usize) -> Option<String> {
+        let show = |(name, value)| format!("`{name}` is {}", scene.number(value));
+        listed(self.compared(scene, index).into_iter().map(show))
+    }
+
+    /// Such as "`t0` goes 7, 9, 11, `a1` stays 4", over the last runs of the branch at `pc`.
+    pub fn history_of(&self, scene: &Scene<'_>, pc: u64) -> Option<String> {
+        let runs = (0..self.0.len())
+            .rev()
+            .filter(|&index| self.0[index].moment.pc == pc);
+        let mut runs: Vec<_> = runs
+            .take(VALUES_SHOWN)
+            .map(|index| self.compared(scene, index))
+            .collect();
+        runs.reverse();
+        let show = |(position, (name, last)): (usize, &(String, u64))| {
+            let values: Vec<u64> = runs
+                .iter()
+                .filter_map(|run| Some(run.get(position)?.1))
+                .collect();
+            if values.iter().all(|value| value == last) {
+                return format!("`{name}` stays {}", scene.number(*last));
+            }
+            let values: Vec<String> = values
+                .into_iter()
+                .map(|value| scene.number(value))
+                .collect();
+            format!("`{name}` goes {}", values.join(" → "))
+        };
+        listed(runs.last()?.iter().enumerate().map(show))
+    }
+}
+
+fn listed(parts: impl Iterator<Item = String>) -> Option<String> {
+    Some(parts.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
+}
