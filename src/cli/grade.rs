@@ -114,7 +114,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
             )?,
             status,
         ),
-        Format::Platform(platform) => (platform.render(&graded)?, platform.exit_status(&graded)),
+        Format::Platform(platform) => (
+            platform.render(&graded.clone().seen_from(&files.folder))?,
+            platform.exit_status(&graded),
+        ),
     };
     terminal::print(&report)?;
     Ok(ExitCode::from(status))

@@ -1,15 +1,42 @@
 //! Finds a lab, and tells its mistakes.
 
+use std::path::Path;
+
 use anyhow::Result;
+use clap::CommandFactory;
 
 use super::terminal::{self, Told};
 use crate::grading::Grader;
-use crate::lab::{Lab, LabError};
+use crate::lab::{Lab, LabError, all_labs, nearest};
 use crate::report::spec;
 
 /// A lab by its path or name.
 pub fn find(wanted: &str) -> Result<Lab> {
-    Lab::find(wanted).map_err(told)
+    Lab::find(wanted).map_err(|mut error| {
+        if let ([unknown], true) = (&mut error.mistakes[..], error.text.is_empty()) {
+            unknown.help = meant_instead(wanted).or(unknown.help.take());
+        }
+        told(error)
+    })
+}
+
+/// Advice for a word that names no lab, but is a file or nearly a command.
+fn meant_instead(word: &str) -> Option<String> {
+    let (path, labs) = (Path::new(word), all_labs());
+    if path.is_file() && path.extension().is_none_or(|ending| ending != "toml") {
+        let stem = path
+            .file_stem()?
+            .to_str()
+            .filter(|stem| labs.iter().any(|lab| lab == stem));
+        let lab = stem.unwrap_or("LAB");
+        return Some(format!(
+            "to grade this file, type `grade {lab} {word}`; with no lab, add `--isa ISA` to `grade run {word}` or `grade debug {word}`"
+        ));
+    }
+    let cli = super::Cli::command();
+    let commands = cli.get_subcommands().map(|command| command.get_name());
+    let near = nearest(word, labs.iter().map(String::as_str).chain(commands))?;
+    super::is_command(near).then(|| format!("did you mean `grade {near}`?"))
 }
 
 /// A lab that is ready to grade.

@@ -1,7 +1,7 @@
 //! `grade new`: a small lab that already passes `grade check`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -56,11 +56,17 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             template(&format!("solutions/{isa}.s"))?,
         ),
     ];
-    if let Some((path, _)) = files
-        .iter()
-        .find(|(path, _)| fs::symlink_metadata(path).is_ok())
-    {
-        bail!("{path} is already there, and is left as it is");
+    let entries = ["labs", "solutions"]
+        .into_iter()
+        .flat_map(fs::read_dir)
+        .flatten()
+        .flatten();
+    let is_namesake = |path: &PathBuf| {
+        path.file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+    };
+    if let Some(path) = entries.map(|entry| entry.path()).find(is_namesake) {
+        bail!("{} is already there, and is left as it is", path.display());
     }
     let mut page = terminal::page();
     for (path, content) in &files {

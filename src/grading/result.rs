@@ -1,5 +1,7 @@
 //! The one value that grading makes and every report renders.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use super::result_difference::{Cell, Cells, Difference};
@@ -116,6 +118,29 @@ pub struct Shrunk {
 impl Graded {
     pub fn passed(&self) -> bool {
         self.tests.iter().all(|test| test.passed)
+    }
+
+    /// Names the files by their paths through `folder`, the submission's, as CI needs them.
+    pub fn seen_from(mut self, folder: &Path) -> Self {
+        let of_tests = self
+            .tests
+            .iter_mut()
+            .flat_map(|test| test.problems.iter_mut().chain(&mut test.notes));
+        let excerpts = self.problems.iter_mut().chain(of_tests).flat_map(|found| {
+            found
+                .at
+                .iter_mut()
+                .chain(found.related.iter_mut().map(|other| &mut other.at))
+        });
+        for name in excerpts.map(|at| &mut at.file).chain(&mut self.files) {
+            *name = folder
+                .strip_prefix(".")
+                .unwrap_or(folder)
+                .join(&name)
+                .display()
+                .to_string();
+        }
+        self
     }
 
     /// The student's view: a hidden test keeps its name, verdict, score and kinds of problem.

@@ -173,8 +173,3 @@ impl Replay {
         }
     }
 }
-
-pub fn counted(number: u64, noun: &str) -> String {
-    let ending = if number == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", crate::diagnose::grouped(number))
-}

@@ -23,12 +23,10 @@ impl Replay {
 
     fn register_item(&self, register: &Register) -> Item {
         let Register { slot, width, .. } = *register;
-        let (abi, slots) = (self.process.abi(), &self.state().slots);
+        let slots = &self.state().slots;
         let bits = slots[slot];
         let value = match bits >> 32 {
-            _ if abi.has_conventions && bits == junk(slot) & width.mask() => "junk".to_owned(),
-            _ if register.duty == Duty::StackPointer => format!("{bits:#x}"),
-            _ if !register.float => self.number(bits, width),
+            _ if !register.float || bits == junk(slot) & width.mask() => self.number(bits, width),
             _ if self.survey.pairs.contains(&slot) => {
                 format!("{:?}", f64::from_bits(slots[Slot(slot.0 + 1)] << 32 | bits))
             }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Item, Replay, counted};
-use crate::diagnose::{Frame, Target};
+use super::{Item, Replay};
+use crate::diagnose::{Frame, Target, counted};
 use crate::isa::{Abi, Duty, Link, Register};
 use crate::machine::{Slot, Stack, State};
 

@@ -41,7 +41,7 @@ impl Survey {
             calls: Calls::new(abi),
             registers: BTreeSet::from([abi.stack_pointer]),
             pairs: BTreeSet::new(),
-            places,
+            places: briefly_named(places),
             arguments: FxHashMap::default(),
         };
         let lines = process.image.lines().iter();
@@ -132,6 +132,21 @@ pub fn extent(place: &Place) -> Range<u64> {
     place.address..place.address.saturating_add(place.size * place.count)
 }
 
+/// A pane has room for `arg1` and `node2`, but not for `a node of argument 1`.
+fn briefly_named(mut places: Vec<Place>) -> Vec<Place> {
+    let mut nodes = 0;
+    for place in places.iter_mut().filter(|place| place.name.contains(' ')) {
+        place.name = match place.name.strip_prefix("argument ") {
+            Some(number) => format!("arg{number}"),
+            None => {
+                nodes += 1;
+                format!("node{nodes}")
+            }
+        };
+    }
+    places
+}
+
 fn numbers(name: String, address: u64, size: u64, count: u64) -> Place {
     Place {
         name,
@@ -162,6 +177,13 @@ impl Observer for Survey {
 
     fn accessed(&mut self, state: &State, reach: Reach) {
         self.note_place(state, reach);
+        // With no frames to hold arrays, whatever a function reads of the stack was passed to it.
+        if !self.abi.has_conventions
+            && !reach.write
+            && Words::of(self.abi, state).holds(reach.address)
+        {
+            self.note_argument(state, Words::of(self.abi, state).index(reach.address));
+        }
     }
 
     fn effect(&mut self, state: &State, effect: &Effect) {

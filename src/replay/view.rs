@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use super::Replay;
 use super::survey::extent;
 use super::tracker::Access;
-use super::{Replay, counted};
-use crate::asm::{LineKind, Loc};
-use crate::diagnose::Target;
+use crate::asm::{Line, LineKind, Loc};
+use crate::diagnose::{Target, counted};
 use crate::grading::Place;
+use crate::isa::{Register, junk};
 use crate::machine::{Cost, Stop, Width};
 
 /// A smaller value is taken for a number, though some label may lie at that address.
@@ -154,23 +155,29 @@ impl Replay {
     /// A value as a number or, where it is the address of something, as that thing's name.
     pub(super) fn number(&self, bits: u64, width: Width) -> String {
         let (scene, abi) = (self.scene(), self.process.abi());
-        let address = bits.wrapping_mul(abi.unit);
-        let is_code = scene
-            .image
-            .line_at(address)
-            .is_some_and(|line| line.kind != LineKind::Data && line.address == address);
+        let is_junk = |register: &Register| junk(register.slot) & width.mask() == bits;
         match width.signed(bits) {
-            _ if address == abi.return_address || (is_code && address >= LOWEST_NAMED) => {
-                self.code_name(address)
-            }
-            _ if width == abi.word
-                && address >= LOWEST_NAMED
-                && self.place_at(address).is_some() =>
-            {
-                format!("&{}", self.data_name(address))
-            }
-            signed if abi.unit > 1 || signed.unsigned_abs() < 1 << 20 => signed.to_string(),
-            _ => format!("{bits:#x}"),
+            _ if bits == self.state().stack_pointer() => format!("{bits:#x}"),
+            _ if abi.has_conventions && abi.registers.iter().any(is_junk) => "junk".to_owned(),
+            _ if let Some(name) = self.pointer_name(bits.wrapping_mul(abi.unit)) => name,
+            signed if abi.unit > 1 => signed.to_string(),
+            _ => scene.number(bits),
+        }
+    }
+
+    fn pointer_name(&self, address: u64) -> Option<String> {
+        let scene = self.scene();
+        let starts_code = |line: &Line| line.kind != LineKind::Data && line.address == address;
+        if address < LOWEST_NAMED {
+            None
+        } else if address == scene.abi.return_address
+            || scene.image.line_at(address).is_some_and(starts_code)
+        {
+            Some(self.code_name(address))
+        } else if self.place_at(address).is_some() {
+            Some(format!("&{}", self.data_name(address)))
+        } else {
+            Some(format!("&{}", scene.image.label_at(address)?.name))
         }
     }
 

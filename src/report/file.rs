@@ -1,5 +1,6 @@
 //! Writes files whole or not at all, so that a full disk or Ctrl-C damages nothing.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -13,7 +14,10 @@ pub fn write_atomic(path: &Path, content: &[u8]) -> io::Result<()> {
 
 /// Puts `content` at `path`, or fails with `AlreadyExists`.
 pub fn write_new(path: &Path, content: &[u8]) -> io::Result<()> {
-    written_beside(path, content)?.persist_noclobber(path)?;
+    let written = written_beside(path, content)?;
+    // Claimed first, since the shared folders of virtual machines cannot rename without replacing.
+    File::create_new(path)?;
+    written.persist(path)?;
     Ok(())
 }
 
@@ -22,7 +26,7 @@ fn written_beside(path: &Path, content: &[u8]) -> io::Result<NamedTempFile> {
     // Opened by hand, so that the file gets the permissions of any other new file.
     let mut file = tempfile::Builder::new()
         .prefix(".grade-")
-        .make_in(folder, |name| std::fs::File::create_new(name))?;
+        .make_in(folder, |name| File::create_new(name))?;
     file.as_file_mut().write_all(content)?;
     Ok(file)
 }

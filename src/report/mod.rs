@@ -18,9 +18,8 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use crate::diagnose::grouped;
+pub use crate::diagnose::{counted, grouped};
 use crate::grading::result::Graded;
-pub use crate::replay::counted;
 
 /// The result as JSON, with a final line break.
 pub fn json(graded: &Graded) -> String {

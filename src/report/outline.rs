@@ -7,11 +7,14 @@ use crate::grading::result::{Difference, Graded, Shrunk, TestResult};
 /// Different mistakes told in full. Later ones often vanish with the first.
 const MOST_FAILURES: usize = 3;
 const MOST_NOTES: usize = 5;
+const MOST_SUSPECTS: usize = 2;
 
 /// A test told in full, and the others that fail at the same place in the same way.
 pub struct Failure<'a> {
     pub test: &'a TestResult,
     pub problems: Vec<&'a Finding>,
+    /// Notes on the same run that may well explain its problems.
+    pub suspects: Vec<&'a Finding>,
     pub repeats: Vec<&'a TestResult>,
 }
 
@@ -45,6 +48,7 @@ impl<'a> Outline<'a> {
             } else if failures.len() < MOST_FAILURES {
                 failures.push(Failure {
                     test,
+                    suspects: suspects(test, first),
                     problems,
                     repeats: Vec::new(),
                 });
@@ -53,8 +57,17 @@ impl<'a> Outline<'a> {
             }
         }
         let mut notes: Vec<&Finding> = Vec::new();
+        let suspects: Vec<_> = failures
+            .iter()
+            .flat_map(|told| told.suspects.clone())
+            .collect();
         for note in graded.tests.iter().flat_map(|test| &test.notes) {
-            if notes.len() < MOST_NOTES && !notes.iter().any(|told| same_mistake(told, note)) {
+            if notes.len() < MOST_NOTES
+                && !notes
+                    .iter()
+                    .chain(&suspects)
+                    .any(|told| same_mistake(told, note))
+            {
                 notes.push(note);
             }
         }
@@ -116,7 +129,7 @@ pub fn preface(graded: &Graded, test: &TestResult) -> Option<String> {
             repeat.number, repeat.of, graded.seed
         )),
         None => (test.hidden && test.cost.is_none())
-            .then(|| "This test is hidden, so its input and values are not shown.".to_owned()),
+            .then(|| "This test is hidden, so its input and values are not shown. Think of inputs that the other tests leave out.".to_owned()),
     }
 }
 
@@ -149,6 +162,30 @@ pub fn advice(found: &Finding) -> Option<&str> {
     found.help.as_deref().or(general)
 }
 
+/// The advice as it reads after `help:`. A finding's own is written so; a kind's is a sentence.
+pub fn help(found: &Finding) -> Option<String> {
+    found.help.clone().or_else(|| {
+        let (first, rest) = advice(found)?.trim_end_matches('.').split_at(1);
+        Some(first.to_lowercase() + rest)
+    })
+}
+
+/// An assembler's warning has the kind of its errors, and must not look like one.
+pub fn note_title(note: &Finding) -> String {
+    match note.kind {
+        Kind::Assembly => "warning".to_owned(),
+        kind => format!("note, {kind}"),
+    }
+}
+
+/// A test that fails like the one told in full, without the words that were just said.
+pub fn repeat(graded: &Graded, told: &Failure, test: &TestResult) -> String {
+    let brief = brief(graded, test);
+    let rest = brief.strip_suffix(&told.problems[0].message);
+    let rest = rest.map_or(&*brief, |call| call.trim_end_matches([':', ' ']));
+    super::clipped(rest, 2)
+}
+
 /// A failure in a line.
 pub fn brief(graded: &Graded, test: &TestResult) -> String {
     let wrong_value = test.differences.iter().find_map(|found| match found {
@@ -172,6 +209,15 @@ pub fn brief(graded: &Graded, test: &TestResult) -> String {
         [only] if only.name == "call" && only.value.len() < 30 => format!("{}: {what}", only.value),
         _ => what,
     }
+}
+
+fn suspects<'a>(test: &'a TestResult, first: &Finding) -> Vec<&'a Finding> {
+    let ran_amiss = !matches!(first.kind, Kind::Assembly | Kind::Rule | Kind::OverBudget);
+    let of_the_run = test
+        .notes
+        .iter()
+        .filter(|note| ran_amiss && note.kind != Kind::Assembly);
+    of_the_run.take(MOST_SUSPECTS).collect()
 }
 
 fn same_mistake(one: &Finding, other: &Finding) -> bool {

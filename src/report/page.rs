@@ -36,13 +36,9 @@ impl Tone {
 }
 
 impl Span {
-    /// Cuts the text short with an ellipsis if it is wider than `columns`.
+    /// Cuts the text short if need be.
     pub fn within(mut self, columns: usize) -> Self {
-        if self.text.width() > columns {
-            self.text
-                .truncate(fitting(&self.text, columns.saturating_sub(1)));
-            self.text.push('…');
-        }
+        self.text = shortened(self.text, columns);
         self
     }
 
@@ -155,13 +151,11 @@ impl Page {
         }
     }
 
-    /// Adds lines that a library laid out and coloured, from text that was already printable.
-    pub(super) fn laid_out(&mut self, indent: usize, text: &str) {
-        for line in text.lines() {
-            self.pad(indent);
-            self.text.push_str(line);
-            self.end_line();
-        }
+    /// Adds a line that a library laid out and coloured, from text that was already printable.
+    pub(super) fn laid_out(&mut self, indent: usize, line: &str) {
+        self.pad(indent);
+        self.text.push_str(line);
+        self.end_line();
     }
 
     fn pad(&mut self, columns: usize) {
@@ -186,6 +180,15 @@ impl Page {
         };
         self.text.push_str(&painted.to_string());
     }
+}
+
+/// Cuts text short with an ellipsis if it is wider than `columns`.
+pub(super) fn shortened(mut text: String, columns: usize) -> String {
+    if text.width() > columns {
+        text.truncate(fitting(&text, columns.saturating_sub(1)));
+        text.push('…');
+    }
+    text
 }
 
 /// Splits off as many whole words as fit in `columns`, or else as much of the first as does.

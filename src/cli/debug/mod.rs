@@ -10,7 +10,7 @@ mod stepper;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
 
 pub use screen::with_screen;
@@ -58,10 +58,6 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn open_test(args: &Args) -> Result<ExitCode> {
-    let is_spec = args.lab.to_lowercase().ends_with(".toml");
-    if !is_spec && args.lab.contains('.') && std::path::Path::new(&args.lab).is_file() {
-        bail!("name the lab before the file or, for a program with no lab, add --isa");
-    }
     let grader = labs::grader(&args.lab, args.choice.seed)?;
     let files = match args.files.as_slice() {
         [] => Files::for_lab(&grader.lab, &[".".into()])?,

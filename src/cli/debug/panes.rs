@@ -155,7 +155,7 @@ fn values(
                 } else {
                     " ".into()
                 },
-                format!("{name:name_width$} ").dim(),
+                format!("{name:name_width$.name_width$} ").dim(),
                 if mark == Mark::Written {
                     value.yellow().bold()
                 } else {

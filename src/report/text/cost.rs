@@ -30,13 +30,13 @@ pub fn account(page: &mut Page, cost: &Cost, levels: &Levels, isa: &str) {
         Tone::Plain.of(""),
         Tone::Plain.of(""),
         Tone::Strong.of(grouped(cost.cycles)),
-        Tone::Dim.of(format!("stack: {}", stack_depth(cost, isa))),
+        Tone::Dim.of(format!("stack depth: {}", stack_depth(cost, isa))),
     ]);
     page.table("<>>><", &rows);
 }
 
 /// A share of the whole, in eighths of a column.
-pub fn bar(part: u64, whole: u64) -> String {
+fn bar(part: u64, whole: u64) -> String {
     let share = u128::from(part.min(whole)) * u128::from(8 * BAR_WIDTH);
     let eighths = share.div_ceil(u128::from(whole.max(1))) as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
@@ -54,34 +54,20 @@ pub fn summary(test: &TestResult) -> String {
     }
 }
 
-/// The budgets that a test went over, and where its cycles went.
-pub fn budgets(page: &mut Page, graded: &Graded, test: &TestResult) {
-    let mut over = test
+/// Where the cycles went, in a test that is over a budget. With only one test, the closing account
+/// says the same.
+pub fn over_budget(page: &mut Page, graded: &Graded, test: &TestResult) {
+    let is_over = test
         .budgets
         .iter()
-        .filter(|budget| budget.used > budget.allowed)
-        .peekable();
-    if over.peek().is_none() {
-        return;
-    }
-    page.gap();
-    for budget in over {
-        let [used, allowed] = [budget.used, budget.allowed].map(grouped);
-        let terms = match budget.zero {
-            Some(zero) => format!("full marks up to {allowed}, none from {}", grouped(zero)),
-            None => format!("{allowed} allowed"),
-        };
-        let lead = Tone::Dim.of(format!("  {}  ", measure(budget)));
-        page.paragraph(lead, 4, Tone::Plain, &format!("{used} used; {terms}"));
-    }
-    // The closing account of a report with one test is this same table.
+        .any(|budget| budget.used > budget.allowed);
     let among_others = graded
         .tests
         .iter()
         .filter(|test| test.cost.is_some())
         .count()
         > 1;
-    if let Some(cost) = test.cost.as_ref().filter(|_| among_others) {
+    if let Some(cost) = test.cost.as_ref().filter(|_| is_over && among_others) {
         page.gap();
         account(page, cost, &graded.levels, &graded.isa);
     }

@@ -1,7 +1,7 @@
 //! Draws expected and actual state side by side.
 
-use super::{clipped, facts};
-use crate::grading::result::{Cell, Cells, Difference, Fact};
+use super::clipped;
+use crate::grading::result::{Cell, Cells, Difference};
 use crate::report::diff::{CellRow, Side, TextRow, cell_rows, ram_title, stack_title, text_rows};
 use crate::report::page::{Page, Span, Tone};
 
@@ -119,7 +119,7 @@ fn stack(page: &mut Page, depths: [usize; 2], pointer: &str, cells: &Cells) {
     let empty = Tone::Command.of(if depths[1] == 0 { "← empty" } else { "" });
     rows.push(vec![blank(), blank(), floor(), floor(), empty]);
     page.table("<<<<<", &rows);
-    facts(page, &[Fact::new("your stack pointer", pointer)]);
+    page.prose(2, Tone::Dim, &format!("your {pointer}"));
 }
 
 fn text(page: &mut Page, name: &str, expected: &str, actual: &str) {

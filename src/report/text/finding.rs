@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use unicode_width::UnicodeWidthStr;
 
 use super::clipped;
 use crate::diagnose::{Excerpt, Finding};
-use crate::report::page::{Page, Tone, WIDTH, break_line};
+use crate::report::page::{Page, Tone, WIDTH, break_line, shortened};
 use crate::report::{one_line, outline, printable};
 
+const INDENT: usize = 2;
+/// An indent this deep is dropped, to leave room for the code.
+const LONG_INDENT: &str = "                    ";
 /// Findings told one after another.
 const MOST_FINDINGS: usize = 25;
 /// Bytes kept of a source line, on each side of the start of its underline.
@@ -28,12 +31,16 @@ pub fn findings<'a>(
 ) {
     let mut all = all.into_iter();
     for found in all.by_ref().take(MOST_FINDINGS) {
+        let title = match severity {
+            Severity::Problem => found.kind.to_string(),
+            Severity::Note => outline::note_title(found),
+        };
         finding(
             page,
             severity,
-            found.kind.name(),
+            &title,
             found,
-            outline::advice(found),
+            outline::help(found).as_deref(),
         );
     }
     if let more @ 1.. = all.count() {
@@ -82,35 +89,65 @@ fn excerpts(page: &mut Page, level: Level, found: &Finding) {
         .map(|at| (at, AnnotationKind::Primary, found.label.as_deref()));
     let related = found.related.iter();
     let related = related.map(|other| (&other.at, AnnotationKind::Context, Some(&*other.label)));
+    let all: Vec<_> = own.chain(related).collect();
+    let Some(last_line) = all.iter().map(|(at, ..)| at.line).max() else {
+        return;
+    };
+    let digits = last_line.to_string().len();
+    let room = WIDTH - INDENT - digits - " | ".len();
     let mut group = Group::with_level(level);
     let mut last_file = None;
-    for (at, kind, label) in own.chain(related) {
-        let new_file = last_file.replace(&at.file) != Some(&at.file);
-        group = group.element(snippet(at, kind, label).path(new_file.then(|| one_line(&at.file))));
+    let mut overflows = Vec::new();
+    for (at, kind, label) in all {
+        let (source, span) = fitted(at, room);
+        let label = one_line(label.unwrap_or_default());
+        let fits = source[..span.end].width() + 1 + label.width() <= room;
+        overflows
+            .push((!fits).then(|| (source[..span.start].width().min(room / 2), label.clone())));
+        let is_new_file = last_file.replace(&at.file) != Some(&at.file);
+        let snippet = Snippet::source(source).line_start(at.line as usize);
+        let snippet = snippet.path(is_new_file.then(|| one_line(&at.file)));
+        group = group.element(snippet.annotation(kind.span(span).label(fits.then_some(label))));
     }
-    if last_file.is_some() {
-        let renderer = match page.has_colour() {
-            true => Renderer::styled(),
-            false => Renderer::plain(),
-        };
-        page.laid_out(2, &renderer.term_width(WIDTH - 2).render(&[group]));
+    let report = [group];
+    let render = |renderer: Renderer| renderer.render(&report);
+    let plain = render(Renderer::plain());
+    let styled = page.has_colour().then(|| render(Renderer::styled()));
+    let mut overflows = overflows.into_iter();
+    let lines = plain.lines().zip(styled.as_ref().unwrap_or(&plain).lines());
+    // The gutter's empty rows, and its sign between lines of one file, only lengthen a report.
+    for (plain, line) in lines.filter(|(plain, _)| !matches!(plain.trim(), ":::" | "|")) {
+        page.laid_out(INDENT, line);
+        let is_underline = plain.trim_start().starts_with('|');
+        if let Some((column, label)) = is_underline.then(|| overflows.next()).flatten().flatten() {
+            label_below(page, digits, column, &label);
+        }
     }
 }
 
-fn snippet<'a>(
-    at: &Excerpt,
-    kind: AnnotationKind,
-    label: Option<&str>,
-) -> Snippet<'a, Annotation<'a>> {
-    let [before, marked, after] =
+/// A label with no room beside its underline goes under it.
+fn label_below(page: &mut Page, digits: usize, column: usize, mut label: &str) {
+    while !label.is_empty() {
+        let gutter = Tone::Dim.of(format!("{0:1$} | {0:column$}", "", INDENT + digits));
+        let line;
+        (line, label) = break_line(label, WIDTH - gutter.width());
+        page.line([gutter, Tone::Strong.of(line)]);
+    }
+}
+
+/// A source line cut to `room` columns, and the bytes to underline. Its end goes first.
+fn fitted(at: &Excerpt, room: usize) -> (String, Range<usize>) {
+    let [mut before, marked, after] =
         marked_parts(at).map(|part| printable(part).replace('\t', "    "));
-    let gutter = 7 + at.line.to_string().len();
-    let room = WIDTH.saturating_sub(gutter + before.width() + marked.width());
-    let label = label.map(|label| wrapped(&one_line(label), room.max(20)));
-    let span = before.len()..before.len() + marked.len();
-    Snippet::source([before, marked, after].concat())
-        .line_start(at.line as usize)
-        .annotation(kind.span(span).label(label))
+    if before.width() + marked.width().min(room / 2) > room || before.starts_with(LONG_INDENT) {
+        let kept = before.trim_start();
+        let cut = kept.char_indices().nth_back(room / 4).map(|(at, _)| at);
+        before = cut.map_or(kept.to_owned(), |at| format!("…{}", &kept[at..]));
+    }
+    let (start, end) = (before.len(), before.len() + marked.len());
+    let source = shortened([before, marked, after].concat(), room);
+    let span = source.floor_char_boundary(start)..source.floor_char_boundary(end);
+    (source, span)
 }
 
 /// A source line before, in and after its underline.
@@ -142,14 +179,4 @@ fn statement(source: &str) -> Range<usize> {
         .min();
     let length = comment.filter(|&at| at > 0).unwrap_or(code.len());
     start..start + code[..length].trim_end().len()
-}
-
-fn wrapped(mut text: &str, columns: usize) -> String {
-    let mut lines = Vec::new();
-    while !text.is_empty() {
-        let line;
-        (line, text) = break_line(text, columns);
-        lines.push(line);
-    }
-    lines.join("\n")
 }

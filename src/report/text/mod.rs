@@ -29,7 +29,7 @@ pub fn plain_test(graded: &Graded, test: &TestResult) -> String {
     let mut page = Page::new(false);
     let problems: Vec<_> = test.problems.iter().collect();
     let lab = std::slice::from_ref(&graded.lab);
-    test_in_full(&mut page, graded, test, &problems, lab);
+    test_in_full(&mut page, graded, test, &[], &problems, lab);
     findings(&mut page, Severity::Note, &test.notes);
     if let Some(cost) = &test.cost {
         page.gap();
@@ -77,7 +77,7 @@ pub(super) fn body(page: &mut Page, graded: &Graded, invocation: &[String]) {
     untold(page, &outline.untold);
     for test in outline.tried {
         page.heading(Tone::Strong.of(&test.name));
-        test_in_full(page, graded, test, &[], invocation);
+        test_in_full(page, graded, test, &[], &[], invocation);
     }
     if !outline.notes.is_empty() {
         page.heading(Tone::Caution.of("Notes, which cost no points"));
@@ -122,11 +122,19 @@ fn verdicts(page: &mut Page, graded: &Graded) {
 fn failure_in_full(page: &mut Page, graded: &Graded, failure: &Failure, invocation: &[String]) {
     let test = failure.test;
     page.heading(Tone::Bad.of(format!("✗ {}", test.name)));
-    test_in_full(page, graded, test, &failure.problems, invocation);
+    test_in_full(
+        page,
+        graded,
+        test,
+        &failure.suspects,
+        &failure.problems,
+        invocation,
+    );
     if !failure.repeats.is_empty() {
         page.gap();
         page.prose(2, Tone::Plain, "Failing in the same way:");
-        let brief = |test: &&TestResult| (test.name.clone(), outline::brief(graded, test));
+        let brief =
+            |test: &&TestResult| (test.name.clone(), outline::repeat(graded, failure, test));
         briefly(page, failure.repeats.iter().map(brief));
     }
 }
@@ -144,7 +152,10 @@ fn untold(page: &mut Page, failures: &[(&TestResult, &Finding)]) {
 fn briefly(page: &mut Page, failures: impl ExactSizeIterator<Item = (String, String)>) {
     let more = failures.len().saturating_sub(MOST_BRIEF);
     for (name, what) in failures.take(MOST_BRIEF) {
-        let lead = Tone::Strong.of(format!("    {name}: ")).within(WIDTH / 2);
+        let colon = if what.is_empty() { "" } else { ": " };
+        let lead = Tone::Strong
+            .of(format!("    {name}{colon}"))
+            .within(WIDTH / 2);
         page.paragraph(lead, 6, Tone::Plain, &clipped(&what, 2));
     }
     if more > 0 {
@@ -156,18 +167,31 @@ fn test_in_full(
     page: &mut Page,
     graded: &Graded,
     test: &TestResult,
+    suspects: &[&Finding],
     problems: &[&Finding],
     invocation: &[String],
 ) {
     if let Some(preface) = outline::preface(graded, test) {
         page.prose(2, Tone::Dim, &preface);
     }
+    if !test.inputs.is_empty()
+        && test.inputs.iter().all(|fact| fact.name != "call")
+        && test.repeat.is_none()
+    {
+        page.prose(2, Tone::Dim, "The test is set up with:");
+    }
     facts(page, &test.inputs);
     difference::all(page, &test.differences);
     page.gap();
-    facts(page, &test.outcome);
+    // Beside a failure, what was printed is only a glimpse.
+    facts_within(
+        page,
+        &test.outcome,
+        if problems.is_empty() { FACT_LINES } else { 2 },
+    );
+    findings(page, Severity::Note, suspects.iter().copied());
     findings(page, Severity::Problem, problems.iter().copied());
-    cost::budgets(page, graded, test);
+    cost::over_budget(page, graded, test);
     if let Some(shrunk) = &test.shrunk {
         page.gap();
         page.prose(
@@ -185,11 +209,15 @@ fn test_in_full(
 
 /// Named values, one under another.
 pub fn facts(page: &mut Page, facts: &[Fact]) {
+    facts_within(page, facts, FACT_LINES);
+}
+
+fn facts_within(page: &mut Page, facts: &[Fact], lines: usize) {
     let name = |fact: &Fact| Tone::Dim.of(format!("  {}", fact.name)).within(WIDTH / 3);
     let widest = facts.iter().map(|fact| name(fact).width()).max();
     let indent = widest.unwrap_or(0).max(10) + 2;
     for fact in facts {
-        let value = clipped(&fact.value, FACT_LINES);
+        let value = clipped(&fact.value, lines);
         page.paragraph(name(fact).padded(indent), indent, Tone::Plain, &value);
     }
 }

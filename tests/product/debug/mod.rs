@@ -1,1 +1,53 @@
+//! The model behind the stepper and the page.
 
+mod frames;
+mod moves;
+mod time_travel;
+
+use asmgrade::asm::{Role, SourceFile};
+use asmgrade::grading::{Choice, Grader, Staged, Submission};
+use asmgrade::lab::{Lab, Origin};
+use asmgrade::replay::{Replay, Room};
+
+const ROOM: Room = Room {
+    stack_rows: 40,
+    list_rows: 8,
+    output_bytes: 100,
+};
+
+const FACT: &str = "\
+fact:   li   $v0, 1
+        beqz $a0, done
+        addi $sp, $sp, -8
+        sw   $ra, 4($sp)
+        sw   $s0, 0($sp)
+        move $s0, $a0
+        addi $a0, $a0, -1
+        jal  fact
+        mul  $v0, $v0, $s0
+        lw   $s0, 0($sp)
+        lw   $ra, 4($sp)
+        addi $sp, $sp, 8
+done:   jr   $ra
+";
+
+/// `rest` is what follows `[[test]]` in a lab of one test.
+fn stage(isa: &str, rest: &str, source: &str) -> Staged {
+    let spec = format!("title = 'T'\nisa = '{isa}'\n[[test]]\n{rest}");
+    let lab = Lab::parse("t", Origin::BuiltIn, spec.as_bytes()).unwrap();
+    let submission = Submission {
+        files: vec![SourceFile::new("t.s", Role::Submission, source.as_bytes())],
+        includes: None,
+    };
+    let staged = Grader::new(lab, None)
+        .unwrap()
+        .stage(&submission, &Choice::All);
+    staged
+        .unwrap()
+        .unwrap_or_else(|graded| panic!("{graded:?}"))
+}
+
+fn replay(isa: &str, rest: &str, source: &str) -> Replay {
+    let staged = stage(isa, rest, source);
+    Replay::new(staged.program, staged.starts, staged.places)
+}

@@ -1,1 +1,3 @@
-
+mod page;
+mod safety;
+mod text;
