@@ -203,6 +203,7 @@ impl<'g> Attempt<'g> {
         if is_strict {
             result.problems.append(&mut result.notes);
         }
+        result.notes.extend_from_slice(&run.trial.notes);
         if chosen.is_own || !result.problems.is_empty() {
             result.inputs = facts::inputs(&self.program.process, test, run.step);
             result.differences = run.found.differences.clone();

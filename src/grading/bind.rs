@@ -16,6 +16,8 @@ pub struct Bench {
     pub hierarchy: Hierarchy,
     pub limits: Limits,
     pub support: Vec<asm::SourceFile>,
+    /// The files that a student hands in, when there are several.
+    pub submit: Vec<String>,
 }
 
 impl Bench {
@@ -65,6 +67,7 @@ impl Bench {
                 output: spec.limits.output.0,
             },
             support: lab.support.iter().map(support).collect(),
+            submit: spec.submit.iter().map(|name| name.item.clone()).collect(),
         };
         lab.refuse(Checker::lab(&bench, lab))?;
         Ok(bench)

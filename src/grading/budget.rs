@@ -1,7 +1,7 @@
 //! Holds a run's cost against a budget.
 
 use super::result::{Budget, Cost};
-use crate::diagnose::{Finding, Kind};
+use crate::diagnose::{Finding, Kind, grouped};
 use crate::lab::{self, Allowance, Amount, Measure, Slope};
 
 fn used(cost: &Cost, measure: Measure) -> u64 {
@@ -55,14 +55,21 @@ pub fn share(budget: &Budget) -> f64 {
 
 /// `stack_unit` is what the stack's depth is counted in.
 pub fn finding(measure: Measure, budget: &Budget, stack_unit: &str) -> Finding {
-    let Budget { used, allowed, .. } = budget;
+    let figure = |number: u64| {
+        if number < 10_000 {
+            number.to_string()
+        } else {
+            grouped(number)
+        }
+    };
+    let [used, allowed] = [budget.used, budget.allowed].map(figure);
     let spent = match measure {
         Measure::Cycles => format!("the run took {used} cycles"),
         Measure::Instructions => format!("the run took {used} instructions"),
         Measure::Stack => format!("the stack grew to {used} {stack_unit}"),
         Measure::L1Misses => format!("{used} accesses missed L1"),
     };
-    let message = match budget.zero {
+    let message = match budget.zero.map(figure) {
         Some(zero) => format!("{spent}; full marks need at most {allowed}, and {zero} earns none"),
         None => format!("{spent}, but the budget is {allowed}"),
     };

@@ -1,7 +1,8 @@
 //! Checks a lab against its ISA: names, widths, addresses and support code.
 
-use super::labels::check_room;
+use super::labels::lack_of_room;
 use super::layout::{Layout, PLAIN, parse_address};
+use super::program::Submission;
 use super::view::View;
 use crate::asm::{self, Sources};
 use crate::diagnose::Kind;
@@ -262,14 +263,8 @@ impl Checker {
         if bench.support.is_empty() && !(is_flat && lab.spec.tests.iter().any(keys)) {
             return;
         }
-        let mut sources = Sources::new(bench.support.clone());
-        let image = match self.isa.assemble(
-            &mut sources,
-            bench.dialect,
-            asm::Options {
-                allow_undefined: true,
-            },
-        ) {
+        let (sources, assembled) = bench.assemble_with(&Submission::default(), true);
+        let image = match assembled {
             Ok(image) => image,
             Err(errors) => {
                 return self
@@ -289,7 +284,7 @@ impl Checker {
                 .iter()
                 .filter(|(key, _)| view.image.symbol(key).is_some())
             {
-                let too_small = check_room(view, &sources, key, self.layout.size(value)).err();
+                let too_small = lack_of_room(view, &sources, key, self.layout.size(value));
                 self.mistakes
                     .extend(too_small.map(|finding| Mistake::at(&key.span, finding.message)));
             }

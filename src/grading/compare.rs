@@ -14,8 +14,8 @@ use crate::machine::Stop;
 /// Which line a problem names.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Blame {
-    /// The last to write the first of these, or else the next, which points to it, and so on.
-    Writer(Vec<Target>),
+    /// The last to write the first of these that was written at all, with the words to put under it.
+    Writer(Vec<(Target, &'static str)>),
     /// The student's last line to run.
     LastLine,
     Nothing,
@@ -25,10 +25,19 @@ impl Blame {
     /// Each try plays the run again.
     const MOST_TRIED: usize = 3;
 
-    /// `start` holds the pointer that the trail begins with.
+    /// The wrong bytes' writer, or else that of a pointer to them. `start` holds the first pointer.
     pub fn along(trail: Trail, start: Option<Target>) -> Self {
         let nearest = trail.into_iter().take(Self::MOST_TRIED).map(Target::Memory);
-        Self::Writer(nearest.chain(start).collect())
+        let pointers = std::iter::repeat("a pointer that leads to it was last written here");
+        let labels = ["last written here"].into_iter().chain(pointers);
+        Self::Writer(nearest.chain(start).zip(labels).collect())
+    }
+
+    pub fn or(mut self, target: Target, label: &'static str) -> Self {
+        if let Self::Writer(targets) = &mut self {
+            targets.push((target, label));
+        }
+        self
     }
 }
 
@@ -114,7 +123,7 @@ impl Comparison<'_> {
     }
 
     fn result(&mut self, expected: &Value) {
-        if !self.process.abi().has_conventions && !self.left_one_value() {
+        if !self.process.abi().has_conventions && !self.left_one_value(expected) {
             return;
         }
         let (bits, spots) = result_of(self.process, expected);

@@ -63,6 +63,28 @@ impl<'p> StackItems<'p> {
             .peek_number(self.address(index), self.view.layout.word)
     }
 
+    fn miss(self, index: usize, expected: &Value) -> Option<Miss> {
+        self.view
+            .miss(expected, self.bits(index), self.view.layout.word)
+    }
+
+    /// Whether a short stack holds each expected value, somewhere.
+    fn are_reordered(self, expected: &[Value]) -> bool {
+        const SHORT: usize = 64;
+        let mut unmatched: Vec<_> = (0..self.len().min(SHORT)).collect();
+        let mut takes_one = |value| {
+            let found = unmatched
+                .iter()
+                .position(|&index| self.miss(index, value).is_none());
+            found.map(|at| unmatched.swap_remove(at)).is_some()
+        };
+        expected.len() <= SHORT
+            && expected
+                .iter()
+                .filter(|value| !value.checks_nothing())
+                .all(&mut takes_one)
+    }
+
     /// The byte address that an item holds, if that lies in the code.
     pub fn code_address(self, index: usize) -> Option<u64> {
         let address = self.view.layout.address(self.bits(index));
@@ -80,18 +102,16 @@ impl<'p> StackItems<'p> {
 impl Comparison<'_> {
     pub(super) fn stack(&mut self, expected: &[Value]) {
         let items = StackItems::of(self.process, self.stop);
-        let word = self.view.layout.word;
-        let miss = |index: usize| match expected.get(index) {
-            Some(expected) if index < items.len() => {
-                self.view.miss(expected, items.bits(index), word)
-            }
-            _ => Some(Miss::Word),
+        let is_wrong = |index| {
+            index >= items.len().min(expected.len())
+                || items.miss(index, &expected[index]).is_some()
         };
         let length = expected.len().max(items.len());
-        let first = (0..length).find_map(|index| Some((index, miss(index)?)));
-        if first.is_none() && items.depth >= 0 {
-            return;
-        }
+        let (finding, blame) = match (0..length).find(|&index| is_wrong(index)) {
+            Some(index) if index < items.len() => self.wrong_item(items, expected, index),
+            None if items.depth >= 0 => return,
+            _ => (too_few(items, expected), self.blame_pointer()),
+        };
         let describe = |index: usize| Cell {
             place: self.view.layout.show_address(items.address(index)),
             expected: expected.get(index).map(show_expected),
@@ -99,72 +119,109 @@ impl Comparison<'_> {
                 .then(|| self.show_item(items, index, expected.get(index))),
             ..Cell::default()
         };
-        let (message, blame) = match first {
-            Some((index, miss)) if index < items.len() => {
-                let Cell {
-                    expected: wanted,
-                    actual,
-                    ..
-                } = describe(index);
-                let actual = actual.unwrap_or_default();
-                let message = match wanted {
-                    Some(wanted) => format!(
-                        "item {} of the stack, counted from the oldest, is {actual}, but {wanted} was expected",
-                        index + 1
-                    ),
-                    None => format!(
-                        "{}: {actual} was left behind",
-                        depths(items.len(), expected.len())
-                    ),
-                };
-                let item = items.address(index)..items.address(index).saturating_add(word);
-                (
-                    message,
-                    Blame::along(miss.into_trail(), Some(Target::Memory(item))),
-                )
-            }
-            _ if items.depth < 0 => (
-                "more was taken off the stack than was put on it".to_owned(),
-                self.blame_pointer(),
-            ),
-            _ => (depths(items.len(), expected.len()), self.blame_pointer()),
-        };
-        let cells = Cells::fold(length, |index| miss(index).is_some(), describe);
+        let cells = Cells::fold(length, is_wrong, describe);
         let abi = self.process.abi();
         let name = abi
             .register(abi.stack_pointer)
-            .map_or("stack pointer", |register| register.names[0]);
-        self.found
-            .add(Finding::new(Kind::WrongStack, message), blame);
+            .map(|register| format!("{} = ", register.names[0]));
+        self.found.add(finding, blame);
         self.found.differ(Difference::Stack {
             expected_depth: expected.len(),
             actual_depth: items.len(),
-            pointer: format!("{name} = 0x{:X}", self.view.state.stack_pointer()),
+            pointer: format!(
+                "{}0x{:X}",
+                name.unwrap_or_default(),
+                self.view.state.stack_pointer()
+            ),
             cells,
         });
     }
 
+    fn wrong_item(
+        &self,
+        items: StackItems<'_>,
+        expected: &[Value],
+        index: usize,
+    ) -> (Finding, Blame) {
+        let actual = self.show_item(items, index, expected.get(index));
+        let message = match expected.get(index).map(show_expected) {
+            Some(wanted) => format!(
+                "item {} of the stack, counted from the oldest, is {actual}, but {wanted} was expected",
+                index + 1
+            ),
+            None => format!(
+                "{}: {actual} was left behind",
+                depths(items.len(), expected.len())
+            ),
+        };
+        let help = if items.len() != expected.len() {
+            "count the pushes and the pops on the way here"
+        } else if items.are_reordered(expected) {
+            "the right values are there, in another order: what is pushed first lies deepest"
+        } else {
+            "the stack's depth is right, so look at where this value comes from"
+        };
+        let miss = expected
+            .get(index)
+            .and_then(|expected| items.miss(index, expected));
+        let item = items.address(index)..items.address(index).saturating_add(self.view.layout.word);
+        let blame = Blame::along(
+            miss.map(Miss::into_trail).unwrap_or_default(),
+            Some(Target::Memory(item)),
+        );
+        let unfilled = "the stack pointer last moved here, and nothing was stored in that item";
+        (
+            Finding::new(Kind::WrongStack, message).help(help),
+            blame.or(self.pointer(), unfilled),
+        )
+    }
+
     /// On `tiny` the result is the one value that a call leaves above `given.stack`.
-    pub(super) fn left_one_value(&mut self) -> bool {
-        let wanted = self.test.given.stack.len() + 1;
-        if StackItems::of(self.process, self.stop).depth == wanted as i64 {
+    pub(super) fn left_one_value(&mut self, result: &Value) -> bool {
+        let below = self.test.given.stack.len();
+        let left = StackItems::of(self.process, self.stop).depth - below as i64;
+        if left == 1 {
             return true;
         }
-        self.stack(&vec![Form::Any(None).into(); wanted]);
-        if let Some(wrong) = self.found.wrongs.last_mut() {
-            wrong.finding.help = Some("pop every argument, and push the result alone".to_owned());
+        let mut wanted = vec![Form::Any(None).into(); below];
+        wanted.push(result.clone());
+        let call = self.test.steps[self.step]
+            .call
+            .as_deref()
+            .map_or("", String::as_str);
+        let (message, help) = match left {
+            ..=0 => (
+                format!("`{call}` returns with no result on the stack"),
+                "push the result before returning",
+            ),
+            _ => (
+                format!("`{call}` returns with {left} values on the stack, not its result alone"),
+                "pop every argument and all that was saved, then push the result",
+            ),
+        };
+        self.stack(&wanted);
+        if let Some(wrong) = self
+            .found
+            .wrongs
+            .iter_mut()
+            .find(|wrong| wrong.finding.kind == Kind::WrongStack)
+        {
+            wrong.finding = Finding::new(Kind::WrongStack, message).help(help);
         }
         false
     }
 
-    fn blame_pointer(&self) -> Blame {
+    fn pointer(&self) -> Target {
         let abi = self.process.abi();
-        let pointer = Field {
+        Target::Register(Field {
             slot: abi.stack_pointer,
             width: abi.word,
             shift: 0,
-        };
-        Blame::Writer(vec![Target::Register(pointer)])
+        })
+    }
+
+    fn blame_pointer(&self) -> Blame {
+        Blame::Writer(vec![(self.pointer(), "the stack pointer last moved here")])
     }
 
     /// Return addresses are shown by their labels.
@@ -200,6 +257,20 @@ impl Comparison<'_> {
             name
         }
     }
+}
+
+fn too_few(items: StackItems<'_>, expected: &[Value]) -> Finding {
+    if items.depth < 0 {
+        let message = "more was taken off the stack than was put on it";
+        return Finding::new(Kind::WrongStack, message).help("match each pop with a push");
+    }
+    let mut missing = expected.iter().enumerate().skip(items.len());
+    let lie_beyond = missing.all(|(index, value)| items.miss(index, value).is_none())
+        && (items.len()..expected.len()).any(|index| items.bits(index) != 0);
+    Finding::new(Kind::WrongStack, depths(items.len(), expected.len())).help(match lie_beyond {
+true => "the missing values lie just beyond the stack pointer: it must move to take them in, and not move back yet",
+false => "push what is missing, or pop less",
+})
 }
 
 fn depths(actual: usize, expected: usize) -> String {

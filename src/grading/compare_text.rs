@@ -89,16 +89,21 @@ impl Comparison<'_> {
             true => binary_difference(&subject, name, &wanted.bytes, actual),
             false => text_difference(&subject, name, &wanted.lines(), &Lines::of(actual)),
         };
+        let help = match (actual.is_empty(), wanted.exact) {
+            (true, _) => "check that the run reaches the call that writes it",
+            (_, true) => "check the address and the number of bytes that each write is given",
+            _ => "compare spelling, capitals, spaces and line breaks",
+        };
         let spot = Target::Output {
             file: file.map(str::to_owned),
             offset: (skipped + offset) as u64,
         };
         self.found.add(
-            Finding::new(Kind::WrongOutput, message),
+            Finding::new(Kind::WrongOutput, message).help(help),
             if actual.is_empty() {
                 Blame::Nothing
             } else {
-                Blame::Writer(vec![spot])
+                Blame::Writer(vec![(spot, "the text goes wrong here")])
             },
         );
         self.found.differ(difference);

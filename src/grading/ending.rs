@@ -54,7 +54,7 @@ pub fn judge(process: &Process, test: &Test, index: usize, stop: &Stop, may_exit
             format!("the run ended without reaching `{label}`"),
         )
         .help(format!(
-            "this test looks at the machine just before the instruction at `{label}`"
+            "your code must reach or call `{label}`: this test looks at the machine just before it"
         )),
         (.., Some(label)) if matches!(stop, Stop::Exit(_)) && !(may_exit && is_last) => {
             let help = match process.image.line_at(process.state().pc) {

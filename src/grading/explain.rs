@@ -4,7 +4,7 @@ use super::budget;
 use super::compare::{Blame, Wrong};
 use super::program::Program;
 use super::run::{Case, Run};
-use crate::diagnose::{self, Extent, Finding, Inquiry, Inspection, Kind, Target};
+use crate::diagnose::{self, Extent, Finding, Inquiry, Inspection, Kind, Moment, Target};
 use crate::lab::Measure;
 use crate::machine::Stop;
 
@@ -99,6 +99,7 @@ impl Program {
                 cause,
                 ending,
                 mut notes,
+                unset_result,
                 ..
             } = inspection.unwrap_or_default();
             let mut problems = Vec::from_iter(cause.filter(|_| !run.is_right()));
@@ -106,12 +107,16 @@ impl Program {
                 run.fault
                     .map(|kind| ending.unwrap_or_else(|| Finding::new(kind, kind.meaning()))),
             );
-            problems.extend(
-                run.found
-                    .wrongs
-                    .iter()
-                    .map(|wrong| with_line(inquiry, wrong)),
-            );
+            let wrongs: Vec<_> = run
+                .found
+                .wrongs
+                .iter()
+                .map(|wrong| with_line(inquiry, wrong))
+                .collect();
+            let origin = unset_result.and_then(|moment| from_unset(inquiry, run, moment));
+            problems
+                .extend(origin.filter(|origin| wrongs.iter().all(|wrong| wrong.at != origin.at)));
+            problems.extend(wrongs);
             if let (Some(exit), Some(call)) = (&run.broken_exit, run.trial.calls.get(run.step)) {
                 problems.extend(inquiry.broken_promises(&run.trial.entry, exit, call.target));
             }
@@ -134,6 +139,29 @@ impl Program {
     }
 }
 
+/// A wrong value that came from one that was never set went wrong where that was read.
+fn from_unset(inquiry: &Inquiry<'_>, run: &Run, moment: Moment) -> Option<Finding> {
+    let is_value = |kind| {
+        matches!(
+            kind,
+            Kind::WrongReturn | Kind::WrongRegister | Kind::WrongRam
+        )
+    };
+    let wrong = run
+        .found
+        .wrongs
+        .iter()
+        .find(|wrong| is_value(wrong.finding.kind) && wrong.blame != Blame::LastLine)?;
+    let finding = Finding::new(
+        wrong.finding.kind,
+        "the answer goes wrong here: it is computed from a value that was never set",
+    );
+    Some(inquiry.scene.blame(
+        finding.help("give it a value before this line reads it"),
+        moment,
+    ))
+}
+
 fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Finding {
     let finding = finding.clone();
     let targets = match blame {
@@ -146,19 +174,19 @@ fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Fin
                 .blame(finding.label("the run ended here"), moment);
         }
     };
-    for (index, target) in targets.iter().enumerate() {
+    for (target, label) in targets {
         if let Some(moment) = inquiry.last_write(target) {
-            let label = match target {
-                Target::Output { .. } => "the text goes wrong here",
-                _ if index == 0 => "last written here",
-                _ => "a pointer that leads there was last written here",
-            };
-            return inquiry.scene.blame(finding.label(label), moment);
+            let help = finding.help.clone().unwrap_or_else(|| {
+                "work back from this line to where the value goes wrong".to_owned()
+            });
+            return inquiry
+                .scene
+                .blame(finding.label(*label).help(help), moment);
         }
     }
-    let unwritten = match (targets.first(), finding.kind) {
+    let unwritten = match (targets.first().map(|(target, _)| target), finding.kind) {
         _ if finding.help.is_some() => return finding,
-        (Some(Target::Register(_)), Kind::WrongStack) => "no instruction moved the stack pointer",
+
         (Some(Target::Register(_)), Kind::WrongReturn) => {
             "no instruction wrote the register that carries the result"
         }

@@ -6,7 +6,7 @@ use super::layout::PLAIN;
 use super::reader::{Purpose, Reader};
 use super::result::Fact;
 use super::show::{quote, show, show_list};
-use super::streams::{contents, words};
+use super::streams::{contents, is_exact, words};
 use super::trial::Trial;
 use super::view::View;
 use crate::isa::Process;
@@ -16,7 +16,23 @@ use crate::machine::Stop;
 /// The givens, and the calls up to step `last`.
 pub fn inputs(process: &Process, test: &Test, last: usize) -> Vec<Fact> {
     let given = &test.given;
-    let stream = |value| quote(&contents(value, View::of(process).layout));
+    let stream = |value: &Value| match &value.form {
+        Form::Bytes(bytes) if is_exact(value) => {
+            let start: Vec<_> = bytes
+                .iter()
+                .take(16)
+                .map(|byte| format!("{byte:02X}"))
+                .collect();
+            format!(
+                "{} bytes: {}{}",
+                bytes.len(),
+                start.join(" "),
+                if bytes.len() > 16 { " …" } else { "" }
+            )
+        }
+        _ if is_exact(value) => format!("{} in binary", show(value)),
+        _ => quote(&contents(value, View::of(process).layout)),
+    };
     let mut facts = Vec::new();
     for step in test.steps.iter().take(last + 1) {
         let args: Vec<_> = step.args.iter().map(show).collect();

@@ -5,14 +5,23 @@ use super::lines::student_line;
 use super::view::View;
 use crate::asm::{self, Image, LineKind, Role, SegmentKind, Sources, Symbol, SymbolKind};
 use crate::diagnose::{Finding, Kind};
+use crate::isa::Process;
 use crate::lab::{Expect, Form, Test, Value};
 
-/// All that must hold before anything is given.
+/// All that must hold before anything is given. It gives notes on what only just does.
 pub fn check_before_run(
-    view: View<'_>,
+    process: &Process,
     sources: &Sources,
     test: &Test,
-) -> Result<(), Box<Finding>> {
+) -> Result<Vec<Finding>, Box<Finding>> {
+    let view = View::of(process);
+    if !test.calls() && would_start_in_support(view.image) {
+        return Err(Finding::new(
+            Kind::Assembly,
+            "this test runs your program, which has no instructions yet",
+        )
+        .into());
+    }
     let calls = test.steps.iter().filter_map(|step| step.call.as_ref());
     for label in calls {
         require(view, sources, label, "calls")?;
@@ -21,11 +30,52 @@ pub fn check_before_run(
         require(view, sources, label, "stops at")?;
     }
     require_within(view, sources, test.inputs())?;
+    let mut notes = Vec::new();
     for (key, value) in test.given.ram.iter() {
         require(view, sources, key, "puts its input at")?;
-        check_room(view, sources, key, view.layout.size(value))?;
+        let size = view.layout.size(value);
+        match lack_of_room(view, sources, key, size) {
+            // QtRvSim's evaluator writes past the last datum, and its courses' templates rely on that.
+            Some(lack)
+                if process.dialect == Some("qtrvsim") && overruns_nothing(view, key, size) =>
+            {
+                notes.push(lack)
+            }
+            Some(lack) => return Err(lack.into()),
+            None => {}
+        }
     }
-    Ok(())
+    Ok(notes)
+}
+
+/// Whether there is only the lab's own code to run, and it was not written to be started.
+fn would_start_in_support(image: &Image) -> bool {
+    let mut code = image
+        .lines()
+        .iter()
+        .filter(|line| line.kind == LineKind::Instruction)
+        .peekable();
+    let has_entry = || {
+        ["_start", "__start", "main"]
+            .into_iter()
+            .any(|name| image.symbol(name).is_some())
+    };
+    code.peek().is_some() && code.all(|line| line.role == Role::Support) && !has_entry()
+}
+
+/// Whether `size` bytes at a label are there to be used, and hold no other label or instruction.
+fn overruns_nothing(view: View<'_>, label: &str, size: u64) -> bool {
+    let start = view.address_of(label).unwrap_or(0);
+    let is_inside = |address| start < address && address < start.saturating_add(size);
+    view.state
+        .memory()
+        .first_refused(start, size, true)
+        .is_none()
+        && !view
+            .image
+            .labels()
+            .iter()
+            .any(|other| is_inside(other.address))
 }
 
 /// The labels that only `expect` names.
@@ -111,12 +161,8 @@ pub fn reserved(image: &Image, symbol: &Symbol) -> u64 {
     }
 }
 
-pub fn check_room(
-    view: View<'_>,
-    sources: &Sources,
-    key: &str,
-    size: u64,
-) -> Result<(), Box<Finding>> {
+/// Why `size` bytes cannot be put at a key of `given.ram`.
+pub fn lack_of_room(view: View<'_>, sources: &Sources, key: &str, size: u64) -> Option<Finding> {
     let View { image, layout, .. } = view;
     let address = view.address_of(key).unwrap_or(0);
     let symbol = image
@@ -149,12 +195,10 @@ pub fn check_room(
             Finding::new(Kind::Assembly, message)
                 .help(format!("reserve {needed} {unit} at `{key}`"))
         }
-        _ => return Ok(()),
+        _ => return None,
     };
     let loc = symbol
         .map(|symbol| symbol.loc)
         .or(image.line_at(address).map(|line| line.loc));
-    Err(finding
-        .at(loc.and_then(|loc| student_line(sources, loc)))
-        .into())
+    Some(finding.at(loc.and_then(|loc| student_line(sources, loc))))
 }

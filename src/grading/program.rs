@@ -39,38 +39,43 @@ pub struct Program {
 impl Bench {
     /// Assembles a submission with the lab's support code.
     ///
-    /// A function that only `support` calls may be unwritten. It is then in [`Image::undefined`], and
-    /// fails only the tests that reach a use of it.
-    ///
-    /// [`Image::undefined`]: asm::Image::undefined
+    /// Unfinished work is no error: a name that only `support` uses may be undefined, and so may any
+    /// name if one of several files is absent. It fails only the tests that reach a use of it.
     pub fn assemble(&self, submission: &Submission) -> (Sources, Assembled) {
         let (sources, assembled) = self.assemble_with(submission, false);
-        let is_in_support = |error: &asm::Diagnostic| {
+        let may_lack = |role| role == Role::Support || submission.files.len() < self.submit.len();
+        let is_excusable = |error: &asm::Diagnostic| {
             sources
                 .files()
                 .get(error.loc.file.0 as usize)
-                .is_some_and(|file| file.role == Role::Support)
+                .is_some_and(|file| may_lack(file.role))
         };
         if assembled
             .as_ref()
-            .is_err_and(|errors| errors.iter().all(is_in_support))
+            .is_err_and(|errors| errors.iter().all(is_excusable))
             && let (sources, Ok(image)) = self.assemble_with(submission, true)
-            && image
-                .undefined
-                .iter()
-                .all(|used| used.role == Role::Support)
+            && image.undefined.iter().all(|used| may_lack(used.role))
         {
             return (sources, Ok(image));
         }
         (sources, assembled)
     }
 
-    fn assemble_with(
+    pub(super) fn assemble_with(
         &self,
         submission: &Submission,
         allow_undefined: bool,
     ) -> (Sources, Assembled) {
-        let mut sources = Sources::new([&submission.files[..], &self.support].concat());
+        // An absent file stands as an empty one, so that others may still import it.
+        let is_absent = |name: &&String| {
+            submission.files.len() < self.submit.len()
+                && submission.files.iter().all(|file| file.name != **name)
+        };
+        let empty = |name| asm::SourceFile::new(name, Role::Submission, &[]);
+        let mut units = submission.files.clone();
+        units.extend(self.submit.iter().filter(is_absent).map(empty));
+        units.extend_from_slice(&self.support);
+        let mut sources = Sources::new(units);
         if let Some(includes) = &submission.includes {
             sources = sources.with_includes(includes.clone());
         }

@@ -133,8 +133,8 @@ impl<'g> Referee<'g> {
 }
 
 impl TestWatch<'_> {
-    /// The first name that the lab's own code needed in this test, and that the student lacks. One
-    /// that it keeps in data is blamed only for a test that `failed`.
+    /// The first name that this test needed and that no file defines. One that is
+    /// kept in data is blamed only for a test that `failed`.
     pub fn lacking(&self, program: &Program, failed: bool) -> Option<Finding> {
         let Program { process, sources } = program;
         let image = &process.image;
@@ -143,15 +143,11 @@ impl TestWatch<'_> {
             .iter()
             .find(|used| self.reached.holds(image, used.loc).unwrap_or(failed))?;
         let message = format!(
-            "the lab's own code uses `{}` in this test, but there is no such label",
+            "this test comes to a use of `{}`, but there is no such label",
             used.name
         );
-        Some(labels::missing(
-            Finding::new(Kind::Assembly, message),
-            image,
-            sources,
-            &used.name,
-        ))
+        let finding = Finding::new(Kind::Assembly, message).at(student_line(sources, used.loc));
+        Some(labels::missing(finding, image, sources, &used.name))
     }
 }
 

@@ -14,6 +14,8 @@ use crate::machine::Slots;
 /// A test that has been set up on a machine.
 pub struct Trial {
     pub placed: Vec<Placed>,
+    /// What the student should know of how the givens were put in.
+    pub notes: Vec<Finding>,
     /// One for each step; none if the whole program runs.
     pub calls: Vec<Call>,
     /// The registers that the test gave.
@@ -46,7 +48,7 @@ impl Trial {
     ) -> Result<Self, Box<Finding>> {
         let argv: Vec<_> = test.given.argv.iter().map(words).collect();
         process.reset((!test.calls()).then_some(&argv));
-        labels::check_before_run(View::of(process), sources, test)?;
+        let notes = labels::check_before_run(process, sources, test)?;
         let view = View::of(process);
         let (abi, layout) = (process.abi(), view.layout);
         let stop_at = test
@@ -104,6 +106,7 @@ impl Trial {
         let stack_base = process.state().stack_pointer();
         Ok(Self {
             placed,
+            notes,
             calls,
             given,
             stack_base,

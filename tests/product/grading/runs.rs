@@ -243,3 +243,42 @@ fn a_function_that_only_support_calls_may_be_unwritten() {
         assert_eq!(verdicts(&course.grade(f)), [false, true], "{isa}");
     }
 }
+
+#[test]
+fn an_absent_file_fails_only_the_tests_that_need_it() {
+    let tests = ["f", "h"]
+        .map(|call| format!("[[test]]\ncall = '{call}'\nexpect.return = 1\n"))
+        .concat();
+    let spec = format!(
+        "dialect = 'venus'\nsubmit = ['answer.s', 'b.s']\nsupport = '.import b.s'\n{tests}"
+    );
+    let (course, source) = (Course::new("riscv", &spec), "f: j g << | h: li a0, 1 | ret");
+    course.fails(source, "assembly");
+    assert_eq!(verdicts(&course.grade(source)), [false, true]);
+}
+
+#[test]
+fn an_empty_program_does_not_start_in_support() {
+    let course = Course::new("mips", "support = 'g: jr $ra'\n[[test]]\nexpect.exit = 0");
+    assert_says(&course.fails("# to do", "assembly"), "no instructions");
+}
+
+#[test]
+fn a_wrong_stack_is_told_apart_by_its_cause() {
+    let course = Course::of_test("x86", "call = 'f'\nstop_at = 'g'\nexpect.stack = [1, 2]");
+    for (source, words) in [
+        ("push 2 << | push 1", "another order"),
+        ("push 1 | push 3 <<", "depth is right"),
+        ("push 1 | push 2 | push 3 <<", "3 was left behind"),
+        (
+            "push 1 << | mov dword [esp-4], 2",
+            "beyond the stack pointer",
+        ),
+        ("push 1 | sub esp, 4 <<", "nothing was stored"),
+    ] {
+        assert_says(
+            &course.fails(&format!("f: {source} | g: ret"), "wrong-stack"),
+            words,
+        );
+    }
+}

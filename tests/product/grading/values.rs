@@ -171,3 +171,26 @@ fn a_wrong_node_that_no_one_wrote_is_blamed_on_the_pointer_to_it() {
         "wrong-return",
     );
 }
+
+#[test]
+fn qtrvsim_lets_given_ram_run_past_the_last_datum_only() {
+    let course = Course::new(
+        "riscv",
+        "dialect = 'qtrvsim'\n[[test]]\ngiven.ram.v = [1, 2, 3]\nexpect.registers.a0 = 3",
+    );
+    let source = "la a0, v | lw a0, 8(a0) | ebreak | .data | v: .word 0";
+    assert_says(&course.passes(source), "reserve 12 bytes");
+    course.fails(&format!("{source} | w: .word 0"), "assembly");
+}
+
+#[test]
+fn an_answer_from_an_unset_value_names_both_the_read_and_the_write() {
+    let test = Course::of_test("mips", "call = 'f'\nexpect.return = 1").fails(
+        "f: addiu $t0, $t0, 1 | move $v0, $t0 | jr $ra",
+        "wrong-return",
+    );
+    assert_eq!(
+        [&test["problems"][0]["line"], &test["problems"][1]["line"]],
+        [1, 2]
+    );
+}
