@@ -1,6 +1,7 @@
 //! An assembled program as the machine sees it: what stands at each address, and its traps.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use iced_x86::{Decoder, DecoderOptions, Instruction};
@@ -9,7 +10,7 @@ use super::layout::BREAK_END;
 use super::library::{self, Stub};
 use super::linux::{self, Gate};
 use super::{exec, processor};
-use crate::asm::{Image, LineKind, SegmentKind};
+use crate::asm::{Image, Line, LineKind, Segment, SegmentKind};
 use crate::isa::Abi;
 use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
 
@@ -119,19 +120,36 @@ impl Executable {
     }
 
     fn no_code_at(&self, pc: u64) -> Stop {
-        let ends_here = |segment: &crate::asm::Segment| {
-            segment.kind == SegmentKind::Code && segment.end() == pc
-        };
-        if !self.image.segments.iter().any(ends_here) {
+        /// What a `ret` from `_start` finds on the stack.
+        const LIKE_ARGC: Range<u64> = 1..32;
+        let ends_here =
+            |segment: &Segment| segment.kind == SegmentKind::Code && segment.end() == pc;
+        let is_instruction = |line: &Line| line.kind == LineKind::Instruction;
+        let (stop, help) = if self.image.segments.iter().any(ends_here) {
+            (
+                Stop::fault(
+                    FaultKind::BadJump,
+                    "the program ran past its last instruction",
+                ),
+                "end a function with `ret`, and `_start` with the `exit` system call",
+            )
+        } else if self.image.line_at(pc).is_some_and(is_instruction) {
+            (
+                Stop::fault(
+                    FaultKind::BadJump,
+                    "these instructions lie in a data section, which cannot be run",
+                ),
+                "put `section .text` (`.text` in GNU syntax) before the code",
+            )
+        } else if LIKE_ARGC.contains(&pc) && self.image.symbol("_start").is_some() {
+            (
+                Stop::of_kind(FaultKind::BadJump),
+                "check that pushes and pops match, and that `_start`, which has nothing to return to, ends with the `exit` system call",
+            )
+        } else {
             return Stop::of_kind(FaultKind::BadJump);
-        }
-        Stop::fault(
-            FaultKind::BadJump,
-            "the program ran past its last instruction",
-        )
-        .with_help(
-            "End a function with `ret`, and `_start` with the `exit` system call.".to_owned(),
-        )
+        };
+        stop.with_help(help.to_owned())
     }
 }
 
@@ -154,7 +172,7 @@ impl Program for Executable {
             ));
         }
         if instruction.is_invalid() {
-            let help = "Keep data in a data section, or jump over it.".to_owned();
+            let help = "keep data in a data section, or jump over it".to_owned();
             return Err(
                 Stop::fault(FaultKind::BadJump, "these bytes are no instruction").with_help(help),
             );

@@ -79,7 +79,7 @@ fn forbid_covers_families_suffixes_prefixes_and_bytes() {
         ("imul", "mull %edi", false),
         ("div", "idivq %rdi", true),
         ("shl", "sall $1, %eax", true),
-        ("jz", "je f", true),
+        ("jz", "je 1f", true),
         ("rep", "rep stosb", true),
         ("movs", "movsl", true),
         ("movs", "movsd %xmm0, %xmm1", false),
@@ -90,10 +90,10 @@ fn forbid_covers_families_suffixes_prefixes_and_bytes() {
         let test = graded(
             "x86-64",
             &keys,
-            &format!("f: xorl %eax, %eax\n ret\n {line}\n"),
+            &format!("f: xorl %eax, %eax\n {line}\n1: ret\n"),
         );
         assert_eq!(
-            test["problems"][0]["kind"] == "rule",
+            test["problems"].to_string().contains("forbids"),
             forbidden,
             "{rule}, {line}: {test:#}"
         );

@@ -39,6 +39,22 @@ fn faults_say_what_went_wrong() {
 }
 
 #[test]
+fn the_usual_slips_of_a_first_program_are_named() {
+    let cases = [
+        ("_start: nop\n ret", "nothing to return to"),
+        ("section .data\n_start: nop", "section .text"),
+        (
+            "extern puts\nmain: push rax\n mov ecx, main\n call puts",
+            "Windows",
+        ),
+    ];
+    for (source, words) in cases {
+        let test = graded("x86-64", "expect.exit = 0", source);
+        assert!(test["problems"].to_string().contains(words), "{test:#}");
+    }
+}
+
+#[test]
 fn the_most_negative_number_over_minus_one_overflows() {
     for (least, extend, divisor) in [
         ("eax, 1 << 31", "cdq", "ecx"),

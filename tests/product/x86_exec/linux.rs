@@ -30,6 +30,15 @@ fn files_are_the_given_ones() {
 }
 
 #[test]
+fn a_file_can_be_measured_and_mapped() {
+    let body = "section .bss\nstatus: resb 144\nsection .text
+                _start: system 2, input\n mov rbx, rax\n system 5, rbx, status
+                system 9, 0, [status + 48], 1, 2, rbx\n system 1, 1, rax, [status + 48]\n system 60";
+    let keys = "given.files = { 'in.txt' = 'whole' }\nexpect.stdout = 'whole'";
+    assert_quiet_pass(&graded("x86-64", keys, &format!("{SYSTEM}{body}")));
+}
+
+#[test]
 fn no_file_of_the_host_can_be_opened() {
     let source = "_start: mov eax, 5\n mov ebx, name\n xor ecx, ecx\n int 0x80
                   mov ebx, eax\n neg ebx\n mov eax, 1\n int 0x80\nname: db 'program.s', 0";

@@ -2,6 +2,7 @@
 
 mod conventions;
 mod costs;
+mod hostile;
 mod instructions;
 mod library;
 mod linux;

@@ -21,7 +21,7 @@ macro_rules! quotient_too_big {
             kind: FaultKind::Overflow,
             message: concat!("the quotient does not fit in ", $quotient),
             help: Some(concat!(
-                "The number that is divided is ",
+                "the number that is divided is ",
                 $dividend,
                 ": ",
                 $advice
@@ -35,26 +35,26 @@ fn quotient_too_big(width: Width, signed: bool) -> &'static Failure {
         (Width::W8, false) => quotient_too_big!(
             "al",
             "all of ax",
-            "clear ah first, or divide by a wider register."
+            "clear ah first, or divide by a wider register"
         ),
         (Width::W8, true) => {
-            quotient_too_big!("al", "all of ax", "extend al into it with `cbw` first.")
+            quotient_too_big!("al", "all of ax", "extend al into it with `cbw` first")
         }
-        (Width::W16, false) => quotient_too_big!("ax", "dx:ax", "clear dx first."),
+        (Width::W16, false) => quotient_too_big!("ax", "dx:ax", "clear dx first"),
         (Width::W16, true) => {
-            quotient_too_big!("ax", "dx:ax", "extend ax into dx with `cwd` first.")
+            quotient_too_big!("ax", "dx:ax", "extend ax into dx with `cwd` first")
         }
-        (Width::W32, false) => quotient_too_big!("eax", "edx:eax", "clear edx first."),
+        (Width::W32, false) => quotient_too_big!("eax", "edx:eax", "clear edx first"),
         (Width::W32, true) => quotient_too_big!(
             "eax",
             "edx:eax",
-            "extend eax into edx with `cdq` (`cltd`) first."
+            "extend eax into edx with `cdq` (`cltd`) first"
         ),
-        (Width::W64, false) => quotient_too_big!("rax", "rdx:rax", "clear rdx first."),
+        (Width::W64, false) => quotient_too_big!("rax", "rdx:rax", "clear rdx first"),
         (Width::W64, true) => quotient_too_big!(
             "rax",
             "rdx:rax",
-            "extend rax into rdx with `cqo` (`cqto`) first."
+            "extend rax into rdx with `cqo` (`cqto`) first"
         ),
     }
 }

@@ -16,14 +16,14 @@ static OTHER_INTERRUPT: Failure = Failure {
     kind: FaultKind::BadCall,
     message: "only interrupt 0x80 reaches Linux",
     help: Some(
-        "Write `int 0x80`, in hexadecimal. The interrupts of DOS and the BIOS are not offered.",
+        "write `int 0x80`, in hexadecimal; the interrupts of DOS and the BIOS are not offered",
     ),
 };
 
 static BREAKPOINT: Failure = Failure {
     kind: FaultKind::BadCall,
     message: "the program reached a breakpoint, and no debugger is there to take it",
-    help: Some("Remove the `int3`."),
+    help: Some("remove the `int3`"),
 };
 
 static UNDEFINED: Failure = Failure {
@@ -35,7 +35,7 @@ static UNDEFINED: Failure = Failure {
 static SYSCALL_IN_32_BITS: Failure = Failure {
     kind: FaultKind::BadCall,
     message: "`syscall` is for 64-bit code",
-    help: Some("In 32-bit code use `int 0x80`, whose calls have other numbers and registers."),
+    help: Some("in 32-bit code use `int 0x80`, whose calls have other numbers and registers"),
 };
 
 static OVERFLOW_TRAP: Failure = Failure {

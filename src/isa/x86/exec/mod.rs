@@ -80,12 +80,12 @@ pub fn unsupported(instruction: &Instruction) -> Stop {
     let (message, help) = if instruction.is_privileged() {
         (
             format!("`{name}` is not supported: only the operating system may use it"),
-            "A program reads, writes and exits by system calls or the C library.",
+            "a program reads, writes and exits by system calls or the C library",
         )
     } else {
         (
             format!("this `{name}` instruction is not supported"),
-            "The integer instructions, SSE, SSE2 and x87 are; AVX and MMX are not.",
+            "the integer instructions, SSE, SSE2 and x87 are; AVX and MMX are not",
         )
     };
     Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned())

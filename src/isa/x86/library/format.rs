@@ -132,16 +132,15 @@ pub fn render(call: &mut Call, format: &[u8]) -> Outcome<Vec<u8>> {
 fn convert(template: &mut Template, call: &mut Call, out: &mut Vec<u8>) -> Outcome<()> {
     let written = template.rest();
     let style = Style::read(template, call)?;
-    let padding = style.width.max(style.precision.unwrap_or(0));
-    if out.len().saturating_add(padding) > MOST_TEXT && template.rest().first() != Some(&b's')
-        || out.len().saturating_add(style.width) > MOST_TEXT
-    {
+    let (length, conversion) = (template.length(), template.next());
+    let size = length.integer_size(call.word);
+    // A text's precision only cuts it short.
+    let digits = style.precision.filter(|_| conversion != Some(b's'));
+    let (before, least) = (out.len(), style.width.max(digits.unwrap_or(0)));
+    if before.saturating_add(least) > MOST_TEXT {
         return Err(Stop::Limit(Resource::Output));
     }
-    let before = out.len();
-    let length = template.length();
-    let size = length.integer_size(call.word);
-    match template.next() {
+    match conversion {
         None => {}
         Some(b'%') => out.push(b'%'),
         Some(b'd' | b'i') => {
@@ -182,7 +181,7 @@ fn convert(template: &mut Template, call: &mut Call, out: &mut Vec<u8>) -> Outco
             call.guest.work(
                 4 * WORK_PER_CONVERSION
                     + 8 * u64::from(libm::frexp(value).1.unsigned_abs())
-                    + padding as u64,
+                    + least as u64,
             )?;
             style.float(out, value, conversion);
         }

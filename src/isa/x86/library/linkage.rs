@@ -6,7 +6,7 @@ use crate::isa::x86::exec::flags::{PARITY, Recipe, ZERO};
 use crate::isa::x86::exec::x87::stack::{admitted, pushed};
 use crate::isa::x86::layout::LIBRARY_CODE;
 use crate::isa::x86::registers::{
-    FLAG_LEFT, FLAG_RECIPE, FLAG_RIGHT, RAX, RDX, RSP, X87_STACK, st, xmm,
+    FLAG_LEFT, FLAG_RECIPE, FLAG_RIGHT, RAX, RCX, RDI, RDX, RSP, X87_STACK, st, xmm,
 };
 use crate::isa::{Abi, Duty, junk};
 use crate::machine::{FaultKind, Flow, Guest, Stop, Width};
@@ -129,30 +129,34 @@ fn enter(call: &mut Call, entry: Entry, stack: u64) -> Outcome<Value> {
                     "the stack pointer is not a multiple of {alignment} at this call of `{name}`"
                 )
             },
-            "A real C library may crash on that. Push or reserve a little more before the call.",
+            "a real C library may crash on that; push or reserve a little more before the call",
         );
     }
     let vector_count = call.guest.state().slots[RAX] as u8;
-    let value = entry.run(call).map_err(|stop| blame_argument(stop, name))?;
+    let value = entry.run(call).map_err(|stop| blame_argument(stop, call))?;
     if vector_count == 0 && call.cursor.took_float_registers() && name.contains("printf") {
         call.guest.note(
             FaultKind::BadCall,
             || format!("`al` is 0 at this call of `{name}`, which is given a float"),
-            "A real C library would print garbage. Set `eax` to the number of `xmm` arguments.",
+            "a real C library would print garbage; set `eax` to the number of `xmm` arguments",
         );
     }
     Ok(value)
 }
 
-fn blame_argument(stop: Stop, name: &str) -> Stop {
-    let help = if name.contains("scanf") {
-        format!("`{name}` needs the address of its format, and an address for each conversion.")
-    } else if name.contains("printf") {
+fn blame_argument(stop: Stop, call: &Call) -> Stop {
+    let (name, slots) = (call.name, &call.guest.state().slots);
+    let is_address = |slot| call.is_usable(slots[slot], 1, false);
+    let help = if call.word == Width::W64 && !is_address(RDI) && is_address(RCX) {
         format!(
-            "`{name}` needs the address of its format, and of a text ending in 0 for each `%s`."
+            "on Linux `{name}` takes its arguments in `rdi`, `rsi`, `rdx` and `rcx`; it is Windows that starts with `rcx`"
         )
+    } else if name.contains("scanf") {
+        format!("`{name}` needs the address of its format, and an address for each conversion")
+    } else if name.contains("printf") {
+        format!("`{name}` needs the address of its format, and of a text ending in 0 for each `%s`")
     } else {
-        format!("This happened inside `{name}`: check the addresses and sizes that it is given.")
+        format!("this happened inside `{name}`: check the addresses and sizes that it is given")
     };
     match &stop {
         Stop::Fault(fault) if fault.reach.is_some() => stop.with_help(help),

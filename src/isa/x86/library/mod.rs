@@ -89,7 +89,6 @@ const NOT_OFFERED: &[&str] = &[
     "execvp",
     "fork",
     "freopen",
-    "fstat",
     "getcwd",
     "getopt",
     "gmtime",
@@ -118,7 +117,6 @@ const NOT_OFFERED: &[&str] = &[
     "sigaction",
     "signal",
     "socket",
-    "stat",
     "strftime",
     "syscall",
     "system",
@@ -236,7 +234,11 @@ fn plain_name(name: &str) -> &str {
     let versioned = name
         .strip_prefix("__isoc99_")
         .or(name.strip_prefix("__isoc23_"));
-    alias.or(plain).or(versioned).unwrap_or(name)
+    alias
+        .or(plain)
+        .or(versioned)
+        .or(name.strip_suffix("_unlocked"))
+        .unwrap_or(name)
 }
 
 /// Where the function or variable of this name lies, in both widths.

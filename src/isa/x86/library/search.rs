@@ -2,6 +2,7 @@
 
 use super::{Function, Value};
 use crate::isa::x86::call::{Call, Outcome, bad_address, bad_call};
+use crate::machine::{Resource, Stop};
 
 pub const FUNCTIONS: &[Function] = &[("qsort", qsort), ("bsearch", bsearch)];
 
@@ -101,6 +102,9 @@ fn qsort(call: &mut Call) -> Outcome<Value> {
         let message =
             format!("`qsort` cannot rearrange {count} items of {size} bytes at {items:#x}");
         return Err(bad_address(message));
+    }
+    if count * size > call.guest.state().limits().memory {
+        return Err(Stop::Limit(Resource::Memory));
     }
     call.guest.work(count * 32)?;
     let order = (0..count as usize).collect();

@@ -295,6 +295,7 @@ fn fread(call: &mut Call, checks: usize) -> Outcome<Value> {
 fn fopen(call: &mut Call) -> Outcome<Value> {
     use open_flags::{APPEND, CREATE, READ_WRITE, TRUNCATE, WRITE_ONLY};
     let (name, mode) = (call.string()?, call.string()?);
+    let name = String::from_utf8_lossy(&name);
     let access = |plain| {
         if mode.contains(&b'+') {
             READ_WRITE

@@ -13,6 +13,9 @@ pub const FUNCTIONS: &[Function] = &[
     ("clock", |call| {
         Ok(Value::Word(time::elapsed(call.guest) / MICROSECOND))
     }),
+    ("difftime", |call| {
+        Ok(Value::Double(call.long()? as f64 - call.long()? as f64))
+    }),
     ("sleep", |call| sleep(call, SECOND)),
     ("usleep", |call| sleep(call, MICROSECOND)),
     ("isatty", |_| Ok(Value::int(0))),

@@ -16,7 +16,7 @@ pub mod open_flags {
     pub const APPEND: u64 = 0o2000;
 }
 
-const LAST_STANDARD: u64 = 2;
+pub const LAST_STANDARD: u64 = 2;
 const MOST_VECTOR_PARTS: u64 = 1024;
 
 impl Call<'_, '_> {
@@ -44,11 +44,11 @@ impl Call<'_, '_> {
         })
     }
 
-    pub fn open_file(&mut self, name: &[u8], flags: u64) -> Result<u64, Errno> {
+    pub fn open_file(&mut self, name: &str, flags: u64) -> Result<u64, Errno> {
         use open_flags::{APPEND, CREATE, EXCLUSIVE, READ_WRITE, TRUNCATE, WRITE_ONLY};
-        let (name, files) = (String::from_utf8_lossy(name), &mut self.guest.world().files);
+        let files = &mut self.guest.world().files;
         let has = |flag| flags & flag != 0;
-        if has(CREATE) && has(EXCLUSIVE) && files.get(&name).is_some() {
+        if has(CREATE) && has(EXCLUSIVE) && files.get(name).is_some() {
             return Err(Errno::Exists);
         }
         let mode = OpenMode {
@@ -58,7 +58,14 @@ impl Call<'_, '_> {
             truncate: has(TRUNCATE),
             append: has(APPEND),
         };
-        files.open(&name, mode).ok_or(Errno::NoFile)
+        files.open(name, mode).ok_or(Errno::NoFile)
+    }
+
+    pub(super) fn content_of(&self, descriptor: u64) -> Option<&[u8]> {
+        let files = &self.guest.state().world.files;
+        files
+            .position(descriptor)
+            .and_then(|(name, _)| files.get(name))
     }
 
     pub fn close_file(&mut self, descriptor: u64) -> Result<u64, Errno> {
@@ -103,9 +110,9 @@ impl Call<'_, '_> {
             )
         };
         let help = if self.word < Width::W64 && self.guest.state().stack().start > u32::MAX.into() {
-            "`int 0x80` cuts addresses to 32 bits, so it cannot reach the stack: use `syscall`."
+            "`int 0x80` cuts addresses to 32 bits, so it cannot reach the stack: use `syscall`"
         } else {
-            "Pass the buffer's address, not its contents, and a length that fits it."
+            "pass the buffer's address, not its contents, and a length that fits it"
         };
         self.guest.note(FaultKind::BadAddress, message, help);
         Err(Errno::BadAddress)
@@ -126,15 +133,6 @@ impl Call<'_, '_> {
         }
         let bytes = self.guest.read(address, size)?;
         self.write_file(descriptor, &bytes)
-    }
-
-    fn with_name(&mut self, then: impl FnOnce(&mut Self, &[u8]) -> Answer) -> Answer {
-        let address = self.pointer()?;
-        if let Err(error) = self.check_buffer(address, 1, false) {
-            return Ok(Err(error));
-        }
-        let name = self.text(address)?;
-        then(self, &name)
     }
 }
 
@@ -174,24 +172,6 @@ pub fn write_vector(call: &mut Call) -> Answer {
     Ok(Ok(total))
 }
 
-pub fn open(call: &mut Call) -> Answer {
-    call.with_name(|call, name| {
-        let flags = call.integer(Width::W32)?;
-        Ok(call.open_file(name, flags))
-    })
-}
-
-/// There is only one folder.
-pub fn open_at(call: &mut Call) -> Answer {
-    call.skip(1);
-    open(call)
-}
-
-pub fn create(call: &mut Call) -> Answer {
-    use open_flags::{CREATE, TRUNCATE, WRITE_ONLY};
-    call.with_name(|call, name| Ok(call.open_file(name, WRITE_ONLY | CREATE | TRUNCATE)))
-}
-
 pub fn close(call: &mut Call) -> Answer {
     let descriptor = call.integer(Width::W32)?;
     Ok(call.close_file(descriptor))
@@ -204,22 +184,4 @@ pub fn seek(call: &mut Call) -> Answer {
         call.integer(Width::W32)?,
     );
     Ok(call.seek_file(descriptor, offset, whence))
-}
-
-pub fn access(call: &mut Call) -> Answer {
-    call.with_name(|call, name| {
-        let found = call.guest.world().files.get(&String::from_utf8_lossy(name));
-        Ok(found.map(|_| 0).ok_or(Errno::NoFile))
-    })
-}
-
-pub fn unlink(call: &mut Call) -> Answer {
-    call.with_name(|call, name| {
-        let removed = call
-            .guest
-            .world()
-            .files
-            .remove(&String::from_utf8_lossy(name));
-        Ok(removed.map(|()| 0).ok_or(Errno::NoFile))
-    })
 }

@@ -100,10 +100,7 @@ fn file_content(call: &mut Call, size: u64) -> Outcome<Result<Vec<u8>, Errno>> {
     } else {
         offset
     };
-    let files = &call.guest.world().files;
-    let content = files
-        .position(descriptor)
-        .and_then(|(name, _)| files.get(name));
+    let content = call.content_of(descriptor);
     let wanted = |content: &[u8]| {
         content
             .iter()

@@ -3,6 +3,7 @@
 mod errno;
 mod files;
 mod memory;
+mod names;
 pub mod time;
 
 use super::call::{Call, Cursor, Outcome, bad_call};
@@ -37,14 +38,16 @@ const USER_ID: u64 = 1000;
 pub const SERVICES: &[Service] = &[
     service("read", [0, 3], files::read),
     service("write", [1, 4], files::write),
-    service("open", [2, 5], files::open),
+    service("open", [2, 5], names::open),
     service("close", [3, 6], files::close),
+    service("stat", [4, 106], names::status),
+    service("fstat", [5, 108], names::status_of_descriptor),
     service("lseek", [8, 19], files::seek),
     service("writev", [20, 146], files::write_vector),
-    service("access", [21, 33], files::access),
-    service("creat", [85, 8], files::create),
-    service("unlink", [87, 10], files::unlink),
-    service("openat", [257, 295], files::open_at),
+    service("access", [21, 33], names::access),
+    service("creat", [85, 8], names::create),
+    service("unlink", [87, 10], names::unlink),
+    service("openat", [257, 295], names::open_at),
     service("fsync", [74, 118], |_| Ok(Ok(0))),
     service("ioctl", [16, 54], |_| Ok(Err(Errno::NotATerminal))),
     service("brk", [12, 45], memory::brk),
@@ -70,9 +73,8 @@ pub const SERVICES: &[Service] = &[
 ];
 
 /// Calls that programs often try, named so that the refusal can say what was asked for.
-const REFUSED: [(&str, [u64; 2]); 14] = [
-    ("stat", [4, 106]),
-    ("fstat", [5, 108]),
+const REFUSED: [(&str, [u64; 2]); 13] = [
+    ("rename", [82, 38]),
     ("mprotect", [10, 125]),
     ("pipe", [22, 42]),
     ("dup2", [33, 63]),
@@ -113,7 +115,7 @@ impl Gate {
         let help = other_gate.service(number).and_then(|meant| {
             let (name, right) = (meant.name, meant.numbers[self as usize]?);
             Some(format!(
-                "{number} is `{name}` for `{other}`, but for `{this}` that call is {right}."
+                "{number} is `{name}` for `{other}`, but for `{this}` that call is {right}"
             ))
         });
         bad_call(format!("system call {number}{name} is not offered")).with_help(help)

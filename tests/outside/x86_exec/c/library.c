@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void say(const char *format, ...) {
@@ -85,6 +86,9 @@ static void files(void) {
     fseek(file, -3, SEEK_END), fputc('A', file), rewind(file), fseek(file, 18, SEEK_CUR);
     say("%zu ", fread(text, 2, 7, file));
     say("%s %d ", text, fgetc(file));
+    struct stat status;
+    fflush(file), fstat(fileno(file), &status);
+    say("%ld %d ", (long)status.st_size, S_ISREG(status.st_mode));
     say("%d\n", fclose(file) + remove("scratch"));
     fflush(stdout);
     say("%zd\n", write(1, "direct ", 7));

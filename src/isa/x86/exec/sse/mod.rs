@@ -27,7 +27,7 @@ use lanewise;
 static MISALIGNED: Failure = Failure {
     kind: FaultKind::Misaligned,
     message: "this instruction needs an address that is a multiple of 16",
-    help: Some("Align the data, or the stack, to 16 bytes; or load it with `movups` or `movdqu`."),
+    help: Some("align the data, or the stack, to 16 bytes; or load it with `movups` or `movdqu`"),
 };
 
 type Halves = [Value; 2];
