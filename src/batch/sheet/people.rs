@@ -1,6 +1,7 @@
 //! The students that a table lists.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::heading::Heading;
 use super::table::Table;
@@ -21,6 +22,9 @@ const NOT_PEOPLE: [&str; 12] = [
     "median",
     "count",
 ];
+
+/// Anything shorter, under an unknown heading, could be a grade.
+const SHORTEST_KEY: usize = 4;
 
 pub struct Person {
     pub row: usize,
@@ -49,6 +53,11 @@ pub fn people(table: &Table) -> Vec<Person> {
     };
     if table.header.is_empty() {
         (names, keys) = unheaded_columns(table);
+    } else if keys.is_empty() {
+        // Each school has its own word for a student's number.
+        let unknown =
+            (0..table.header.len()).filter(|&at| Heading::of(&table.header[at]).is_none());
+        keys.extend(unknown.filter(|&at| never_repeats(table, at)).take(1));
     }
     let person = |row| {
         let cell = |&column: &usize| table.cell(row, column);
@@ -82,6 +91,15 @@ pub fn people(table: &Table) -> Vec<Person> {
         cells.any(|cell| !letters(cell).is_empty() && !cell.starts_with(['(', '[']))
     };
     listed.filter(says_who).collect()
+}
+
+/// Whether a column has a word of its own in most rows, and no word twice.
+fn never_repeats(table: &Table, column: usize) -> bool {
+    let cells = table.rows().map(|row| table.cell(row, column));
+    let cells: Vec<_> = cells
+        .filter(|it| it.len() >= SHORTEST_KEY && !it.contains([' ', '.', ',']))
+        .collect();
+    cells.len() * 2 > table.rows().len() && BTreeSet::from_iter(&cells).len() == cells.len()
 }
 
 /// With no header, a column is taken for a name unless it is the only one or mostly has digits.

@@ -36,12 +36,16 @@ impl Table {
             .read_to_end(&mut saved)?;
         let most = MAX_BYTES >> 20;
         ensure!(saved.len() as u64 <= MAX_BYTES, "it is over {most} MiB");
+        Self::parse(&saved)
+    }
+
+    fn parse(saved: &[u8]) -> Result<Self> {
         if saved.starts_with(b"PK\x03\x04") || saved.starts_with(b"\xd0\xcf\x11\xe0") {
             bail!("it is a spreadsheet's own file; save it as CSV");
         }
         // Windows-1252 gives every byte back as it was, whatever code page was meant.
-        let unmarked = str::from_utf8(&saved).map_or(WINDOWS_1252, |_| UTF_8);
-        let (text, encoding, _) = unmarked.decode(&saved);
+        let unmarked = str::from_utf8(saved).map_or(WINDOWS_1252, |_| UTF_8);
+        let (text, encoding, _) = unmarked.decode(saved);
         if text.matches('\0').count() * 4 > text.len() {
             bail!("it is binary data, or UTF-16 with no byte-order mark; save it as CSV in UTF-8");
         }
@@ -49,7 +53,7 @@ impl Table {
             separator: separator(&text),
             text: text.into_owned(),
             encoding,
-            has_mark: Encoding::for_bom(&saved).is_some(),
+            has_mark: Encoding::for_bom(saved).is_some(),
             header: Vec::new(),
             rows: Vec::new(),
         };
@@ -166,5 +170,39 @@ fn value(cell: &str) -> Cow<'_, str> {
         Some(quoted) if quoted.contains('"') => quoted.trim().replace("\"\"", "\"").into(),
         Some(quoted) => quoted.trim().into(),
         None => cell.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn any_bytes_come_back_as_they_were(saved in proptest::string::bytes_regex("(?-u)(id|[\",;\t\r\n a1\\x81\\xe9]){0,40}").unwrap()) {
+            prop_assert_eq!(Table::parse(&saved).unwrap().filled(0, &[]), saved);
+        }
+
+        #[test]
+        fn filling_one_cell_agrees_with_a_csv_library(
+            mut rows in prop::collection::vec(["x[\",;\n é]{0,4}x"; 3], 1..6),
+            column in 0..3usize,
+        ) {
+            let written = |rows: &[[String; 3]]| {
+                let mut writer = csv::Writer::from_writer(b"id,name,grade\n".to_vec());
+                rows.iter().for_each(|row| writer.write_record(row).unwrap());
+                writer.into_inner().unwrap()
+            };
+            let table = Table::parse(&written(&rows)).unwrap();
+            prop_assert!(table.rows().all(|row| table.cells(row).eq(rows[row].iter().map(String::as_str))));
+            let filled = table.filled(column, &[(0, "1,5".into())]);
+            rows[0][column] = "1,5".into();
+            prop_assert_eq!(filled, written(&rows));
+        }
     }
 }

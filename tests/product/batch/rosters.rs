@@ -32,6 +32,9 @@ fn a_roster_as_people_save_it_gives_the_same_rows() {
             .replace("Name,", " NAME , ")
             .into(),
         ROSTER.split_once('\n').unwrap().1.into(),
+        ROSTER
+            .replace("Student ID,Email", "Campus card,Contact")
+            .into(),
     ] {
         let (folder, _) = with_roster(&[("0041.s", RIGHT), ("0042.s", PART)], &saved);
         let saved = String::from_utf8_lossy(&saved);
