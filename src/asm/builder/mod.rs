@@ -2,6 +2,7 @@
 
 mod content;
 mod deferred;
+mod known;
 mod layout;
 mod link;
 mod output;

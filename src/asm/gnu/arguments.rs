@@ -1,6 +1,6 @@
 //! A macro's parameters, and the arguments that a use gives them.
 
-use super::driver::Words;
+use super::words::Words;
 use super::{Kind, Token, literal};
 use crate::asm::limits::MAX_PARAMETERS;
 use crate::asm::{Parsed, Problem, shown};

@@ -1,7 +1,8 @@
 //! `.if` and its kin.
 
 use super::directives::lowered;
-use super::driver::{Driver, Words};
+use super::driver::Driver;
+use super::words::Words;
 use super::{Kind, literal};
 use crate::asm::{Origin, Parsed, Problem, shown};
 

@@ -1,7 +1,8 @@
 //! The directives that put data, space or padding in a section.
 
 use super::directives::lowered;
-use super::driver::{Driver, Words};
+use super::driver::Driver;
+use super::words::Words;
 use super::{Kind, Statement, Style, literal};
 use crate::asm::{BinaryOp, Expr, LineKind, Padding, Parsed, Problem, SectionKind};
 

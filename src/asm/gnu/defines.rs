@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::driver::{Driver, Words};
+use super::driver::Driver;
+use super::words::Words;
 use super::{Kind, Token, tokenize};
 use crate::asm::limits::MAX_NESTING;
 use crate::asm::{FileId, Parsed, Problem, shown};

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::data::List;
-use super::driver::{Driver, Leaving, Words};
+use super::driver::{Driver, Leaving};
+use super::words::Words;
 use super::{Kind, Statement};
 use crate::asm::{Parsed, Problem, SectionKind, did_you_mean, shown};
 

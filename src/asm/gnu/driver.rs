@@ -1,18 +1,14 @@
-//! Reads lines, cuts them into statements, and hands each to whatever it is for.
-
-use std::ops::Range;
+//! Reads the lines of a unit, and cuts them into statements.
 
 use super::conditions::Conditions;
 use super::data::List;
 use super::defines::Defines;
-use super::expression::label_number;
 use super::macros::{Macros, Recording};
 use super::sections::History;
-use super::{Kind, Statement, Style, Target, Token, tokenize};
+use super::words::Words;
+use super::{Kind, Statement, Style, Target, tokenize};
 use crate::asm::limits::{ExpansionBudget, MAX_LINE_BYTES, MAX_NESTING};
-use crate::asm::{
-    Builder, FileId, LineKind, Loc, Origin, Parsed, Problem, SectionKind, Sources, shown,
-};
+use crate::asm::{Builder, FileId, Loc, Origin, Problem, Sources};
 
 /// Reads `units`, and any that they import, into a builder that another front end may share.
 pub fn read_units(
@@ -91,58 +87,6 @@ pub(super) struct Driver<'a> {
     pub list: Option<List>,
     /// Cleared by `.align 0`, until the next section.
     pub aligns_data: bool,
-}
-
-/// A statement's tokens, of which there is at least one, and their line.
-#[derive(Clone, Copy)]
-pub(super) struct Words<'a> {
-    pub line: &'a [u8],
-    pub tokens: &'a [Token],
-}
-
-impl<'a> Words<'a> {
-    pub fn kind(&self, index: usize) -> Kind {
-        self.tokens.get(index).map_or(Kind::End, |token| token.kind)
-    }
-
-    pub fn text(&self, index: usize) -> &'a [u8] {
-        self.tokens
-            .get(index)
-            .map_or(&[], |token| token.text(self.line))
-    }
-
-    /// The text of a run of tokens, with what lies between them.
-    pub fn span(&self, indices: Range<usize>) -> &'a [u8] {
-        let tokens = self.tokens.get(indices).unwrap_or_default();
-        let ends = tokens.first().zip(tokens.last());
-        ends.map_or(&[], |(first, last)| {
-            &self.line[first.start as usize..last.end as usize]
-        })
-    }
-
-    pub fn rest(&self, from: usize) -> &'a [u8] {
-        self.span(from..self.tokens.len())
-    }
-
-    /// The index of the first token that is not part of a label.
-    pub fn after_labels(&self) -> usize {
-        let mut index = 0;
-        while self.kind(index + 1) == Kind::Colon {
-            let is_label = match self.kind(index) {
-                Kind::Name => !matches!(self.text(index), b".data" | b".text"),
-                // `0:10` is ten zeros, in a list that goes on from the line before.
-                Kind::Number => {
-                    self.kind(index + 2) != Kind::Number || self.kind(index + 3) == Kind::Colon
-                }
-                _ => false,
-            };
-            if !is_label {
-                break;
-            }
-            index += 2;
-        }
-        index
-    }
 }
 
 impl Driver<'_> {
@@ -238,148 +182,6 @@ impl Driver<'_> {
         spent
             .map_err(|problem| self.builder.abandon(problem))
             .is_ok()
-    }
-
-    fn statement(&mut self, words: Words) {
-        let done = if self.recording.is_some() {
-            self.record(words)
-        } else if self.conditions.skipping() {
-            self.skipped_statement(words)
-        } else if let Some((line, tokens)) = self.substitute(words) {
-            self.begin_statement(Origin {
-                verbatim: false,
-                ..self.origin
-            });
-            self.labelled(Words {
-                line: &line,
-                tokens: &tokens,
-            })
-        } else {
-            self.labelled(words)
-        };
-        if let Err(problem) = done {
-            self.builder.error(problem);
-        }
-    }
-
-    fn labelled(&mut self, words: Words) -> Parsed<()> {
-        let (labels, tokens) = words.tokens.split_at(words.after_labels());
-        for label in labels.iter().step_by(2) {
-            let name = label.text(words.line);
-            let defined = match label.kind {
-                Kind::Name => self.builder.define_label(name),
-                _ if name.iter().all(u8::is_ascii_digit) => {
-                    self.builder.define_numbered(label_number(name));
-                    Ok(())
-                }
-                _ => Err(Problem::new("a label's name cannot start with a digit")),
-            };
-            if let Err(problem) = defined {
-                self.builder.error(problem.at(label.columns()));
-            }
-        }
-        let commas = tokens
-            .iter()
-            .take_while(|token| token.kind == Kind::Comma)
-            .count();
-        match &tokens[commas..] {
-            [] => Ok(()),
-            tokens => self.unlabelled(Words { tokens, ..words }),
-        }
-    }
-
-    fn unlabelled(&mut self, words: Words) -> Parsed<()> {
-        let first = words.text(0);
-        if words.kind(0) == Kind::Name {
-            if words.kind(1) == Kind::Assign {
-                return self.assign(first, words, 2);
-            }
-            if self.use_macro(words)? {
-                return Ok(());
-            }
-            if first.starts_with(b".") {
-                return self.directive(words);
-            }
-        }
-        let in_code = self.builder.section_kind() == SectionKind::Code;
-        if words.kind(0) == Kind::Name
-            && words.text(1).starts_with(b".")
-            && !(in_code && self.target.is_mnemonic(first))
-            && List::named(words.text(1), &self.style).is_some()
-        {
-            let name = shown(first);
-            self.builder.define_label(first).ok();
-            return Err(Problem::new(format!("the label `{name}` needs a colon"))
-                .at(words.tokens[0].columns())
-                .with_help(format!("write `{name}:`")));
-        }
-        // In MARS, values with no directive before them are words.
-        let starts_number = matches!(words.kind(0), Kind::Number | Kind::Minus | Kind::Char);
-        let implied = || List::named(b".word", &self.style).filter(|_| starts_number && !in_code);
-        if let Some(list) = self.list.or_else(implied).filter(|_| self.style.teaching)
-            && (words.kind(0) != Kind::Name || !(in_code || self.target.is_mnemonic(first)))
-        {
-            return self.data_list(list, words, 0);
-        }
-        self.instruction(words)
-    }
-
-    fn instruction(&mut self, words: Words) -> Parsed<()> {
-        self.list = None;
-        if words.kind(0) != Kind::Name {
-            return Err(self
-                .cursor(words, 0)
-                .expected("an instruction, a label or a directive"));
-        }
-        let kind = self.builder.section_kind();
-        let misplaced =
-            kind != SectionKind::Code && (self.style.teaching || kind == SectionKind::Discarded);
-        if misplaced && self.target.is_mnemonic(words.text(0)) {
-            let section = shown(self.builder.section_name());
-            // Going on as if the line were there spares an error for each instruction that follows.
-            self.builder.switch_section(b".text", SectionKind::Code)?;
-            return Err(Problem::new(format!(
-                "this instruction is in `{section}`, where it cannot run"
-            ))
-            .with_help("put `.text` before the code".to_owned()));
-        }
-        if self.style.instruction_alignment > 1 {
-            self.builder
-                .align_instruction(self.style.instruction_alignment)?;
-        }
-        self.builder.mark(words.text(0), LineKind::Instruction);
-        let Words { line, tokens } = words;
-        let (builder, style) = (&mut *self.builder, &mut self.style);
-        let done = self.target.instruction(&mut Statement {
-            builder,
-            style,
-            line,
-            tokens,
-            at: 1,
-        });
-        done.map_err(|problem| self.explain_unknown(words, problem))
-    }
-
-    /// A first word that is no mnemonic may be a slip of a kind that the ISA cannot see.
-    fn explain_unknown(&self, words: Words, problem: Problem) -> Problem {
-        let name = words.text(0);
-        if self.target.is_mnemonic(name) {
-            return problem;
-        }
-        let first_on_line = words.line[..words.tokens[0].start as usize].trim_ascii_end();
-        let help = if first_on_line.ends_with(b";") {
-            Some("`;` separates instructions here; a comment starts with `#`".to_owned())
-        } else if self.target.is_mnemonic(words.text(1)) && words.tokens.len() > 2
-            || words.tokens.len() == 1 && !problem.has_help()
-        {
-            Some(format!("if it is a label, write `{}:`", shown(name)))
-        } else {
-            self.macros.suggest(name)
-        };
-        match help {
-            Some(help) => problem.with_help(help),
-            None => problem,
-        }
     }
 
     pub fn cursor<'w>(&mut self, words: Words<'w>, at: usize) -> Statement<'_, 'w> {

@@ -60,6 +60,12 @@ impl Statement<'_, '_> {
             (Kind::Number, _) => literal::integer(text, self.style).map(Expr::Number),
             (Kind::Char, _) => literal::character(text, self.style).map(Expr::Number),
             (Kind::Float, _) => return Err(self.expected("a whole number")),
+            (Kind::String, _) => {
+                let help = "a character goes in single quotes, and text under a label in `.data`";
+                return Err(self
+                    .expected("a number or a name")
+                    .with_help(help.to_owned()));
+            }
             _ => return Err(self.expected("a number or a name")),
         };
         self.at += 1;

@@ -1,6 +1,7 @@
 //! `.include` and `.import`.
 
-use super::driver::{Driver, Words};
+use super::driver::Driver;
+use super::words::Words;
 use crate::asm::{FileId, Parsed, Problem, SourceFile};
 
 impl Driver<'_> {

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::{Parameter, bind, parameters, split, without_brackets};
 use super::directives::lowered;
-use super::driver::{Driver, Leaving, Lines, Words};
+use super::driver::{Driver, Leaving, Lines};
 use super::template::{Body, Template, is_marked};
+use super::words::Words;
 use crate::asm::{Loc, Origin, Parsed, Problem, did_you_mean, shown};
 
 struct Macro {

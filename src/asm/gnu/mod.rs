@@ -6,6 +6,7 @@ mod conditions;
 mod data;
 mod defines;
 mod directives;
+mod dispatch;
 mod driver;
 mod expression;
 mod files;
@@ -15,6 +16,7 @@ mod macros;
 mod sections;
 mod statement;
 mod template;
+mod words;
 
 pub use driver::read_units;
 pub use expression::OperandHook;

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::Kind;
 use super::data::optional;
-use super::driver::{Driver, Words};
+use super::driver::Driver;
+use super::words::Words;
 use crate::asm::{LineKind, Padding, Parsed, Problem, SectionId, SectionKind};
 
 #[derive(Default)]
@@ -58,7 +59,16 @@ impl Driver<'_> {
                 self.builder.section_at(name, kind, address as u64)?;
             }
         } else if words.kind(1) == Kind::Name && words.tokens.len() > 2 {
-            return Err(statement.expected("the end of the line"));
+            // The section's first statement may share its line.
+            let rest = Words {
+                tokens: &words.tokens[1..],
+                ..words
+            };
+            let is_section = |index| matches!(rest.text(index), [b'.', name @ ..] if SectionKind::of_name(name).is_some());
+            if (0..rest.tokens.len()).any(is_section) {
+                return Err(statement.expected("the end of the line"));
+            }
+            self.labelled(rest)?;
         }
         Ok(())
     }

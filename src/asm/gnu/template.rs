@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::driver::Words;
+use super::words::Words;
 use super::{Kind, Style, tokenize};
 use crate::asm::Loc;
 

@@ -1,9 +1,9 @@
-//! What a program finds in memory when it starts.
+//! What a program finds in memory and registers when it starts.
 
 use std::ops::Range;
 
 use crate::asm::Image;
-use crate::isa::Abi;
+use crate::isa::{Abi, Entry, Link, entry_point};
 use crate::machine::{Permission, State};
 
 const PAGE: u64 = 4096;
@@ -53,4 +53,16 @@ pub fn place_arguments(
     state.set(abi.arguments[0], count);
     state.set(abi.arguments[1], pointer + WORD);
     pointer
+}
+
+/// Does the work of [`crate::isa::Isa::start`].
+pub fn start(state: &mut State, image: &Image, abi: &Abi) {
+    state.pc = match entry_point(image, true) {
+        Entry::Main(address) | Entry::Bare(address) => address,
+        Entry::Empty => abi.return_address,
+    };
+    // Code that comes before `main` may jump or fall into it, and it may still return.
+    if let (Some(_), Link::Register(link)) = (image.symbol("main"), abi.link) {
+        state.set(link, abi.return_address);
+    }
 }

@@ -4,7 +4,7 @@ use super::manual::operand_list;
 use super::matching::Misfit;
 use super::operands::Written;
 use super::table::Form;
-use super::{Bank, Given, Kind, Operand, Slot, Syntax};
+use super::{Absent, Bank, Given, Kind, Operand, Slot, Syntax};
 use crate::asm::{Problem, shown};
 
 impl<A> Syntax<A> {
@@ -16,8 +16,18 @@ impl<A> Syntax<A> {
         written: &[Written],
         line: &[u8],
     ) -> Problem {
+        let has_base = written
+            .iter()
+            .any(|written| written.operand.given == Given::Base);
+        let takes_base = |form: &Form| {
+            form.slots
+                .iter()
+                .any(|slot| matches!(slot.kind, Kind::Base))
+        };
+        let wants_base = has_base && forms.iter().any(takes_base);
         let misfits = forms
             .iter()
+            .filter(|form| !wants_base || takes_base(form))
             .filter_map(|form| Some((form.fit(written).err()?, form)));
         let closest = misfits.max_by_key(|(misfit, _)| *misfit);
         let operands: Vec<Operand> = written.iter().map(|written| written.operand).collect();
@@ -79,6 +89,16 @@ fn wrong_count(mnemonic: &str, forms: &[Form], operands: &[Operand]) -> String {
             .count()
     };
     let mut counts: Vec<usize> = forms.iter().map(takes).collect();
+    let shortened = forms.iter().filter(|form| {
+        form.slots
+            .iter()
+            .any(|slot| matches!(slot.absent, Absent::Value(_)))
+    });
+    counts.extend(
+        shortened
+            .map(|form| takes(form) - 1)
+            .filter(|&count| count > operands.len()),
+    );
     counts.sort_unstable();
     counts.dedup();
     let found = count(operands);

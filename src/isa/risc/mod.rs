@@ -17,7 +17,7 @@ mod table;
 
 pub use assembler::Syntax;
 pub use emitter::Emitter;
-pub use memory::{map_statics, place_arguments};
+pub use memory::{map_statics, place_arguments, start};
 pub use slot::{Absent, Bank, Given, Kind, Operand, Piece, Slot, piece};
 pub use table::{
     Decoded, Expand, Family, Instruction, MAX_OPERANDS, Operands, Pseudo, Table, instruction,

@@ -15,9 +15,9 @@ mod table;
 use std::sync::Arc;
 
 use self::dialect::Dialect;
-use self::registers::{A, ABI, RA};
+use self::registers::{A, ABI};
 use self::table::SYNTAX;
-use super::{Abi, Argument, Entry, Isa, Returned, Scalar, entry_point, risc};
+use super::{Abi, Argument, Isa, Returned, Scalar, risc};
 use crate::asm::{Assembled, Image, Line, Options, Sources, gnu};
 use crate::machine::{Program, State};
 
@@ -83,14 +83,7 @@ impl Isa for RiscV {
     }
 
     fn start(&self, state: &mut State, image: &Image, _: Option<&str>) {
-        state.pc = match entry_point(image, true) {
-            Entry::Main(address) | Entry::Bare(address) => address,
-            Entry::Empty => ABI.return_address,
-        };
-        // Code that comes before `main` may jump or fall into it, and it may still return.
-        if image.symbol("main").is_some() {
-            state.set(RA, ABI.return_address);
-        }
+        risc::start(state, image, &ABI);
     }
 
     fn status_on_return(&self, state: &State) -> i32 {

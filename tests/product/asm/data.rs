@@ -11,7 +11,10 @@ fn commas_are_optional_and_lists_go_on_over_lines() {
         [1, -2, 3, 4, 5, 6, 97, 6]
     );
     assert_eq!(data(".asciz \"a\"\n\"b\" \"c\""), b"a\0b\0c\0");
-    assert_eq!(words(&data("bare: 2")), [2]);
+    assert_eq!(
+        words(&data("bare: 2\n.data same: .word 3\n.data:\n.word 4")),
+        [2, 3, 4]
+    );
 }
 
 #[test]

@@ -102,3 +102,12 @@ fn a_long_chain_of_definitions_is_fine() {
 fn only_so_many_errors_are_told() {
     assert_eq!(errors("wrong\n".repeat(1000)).len(), MAX_DIAGNOSTICS);
 }
+
+#[test]
+fn a_program_of_too_many_parts_is_refused() {
+    assert_error(
+        format!(".data\nx: .word {}", "x,".repeat(600_000)),
+        2,
+        "statements, names and uses",
+    );
+}

@@ -57,6 +57,7 @@ fn memory_is_where_rars_has_it() {
 fn a_double_may_lie_at_any_multiple_of_four() {
     let source = "li t0, 3\nfcvt.d.w ft0, t0\nfsd ft0, -8(sp)\nfld fa0, -8(sp)\nli a7, 3\necall";
     assert_eq!(run(source).stdout, "3.0");
+    assert_eq!(run(&source.replace("a7, 3", "a7, 2")).stdout, "NaN");
 }
 
 #[test]
@@ -93,6 +94,10 @@ fn habits_from_other_machines_are_answered() {
         ("lw t0, t1", "in parentheses"),
         ("addi t0, t0, t1", "use `add`"),
         ("addi t0, t0, 5000", "-2048 to 2047"),
+        ("sw t0, 5000(sp)", "-2048 to 2047"),
+        ("li t0, #5", "starts a comment"),
+        ("lw t0, 4[sp]", "round parentheses"),
+        ("jal", "takes 1 or 2 operands"),
         ("ld t0, 0(sp)", "64-bit"),
         ("syscall", "`ecall`"),
     ] {

@@ -1,7 +1,8 @@
 //! The calls that take their number in `a7`: those of RARS, and those of Linux that QtRvSim has.
 
 use super::{argument, convention, give};
-use crate::isa::riscv::registers::A;
+use crate::isa::riscv::float::BOX;
+use crate::isa::riscv::registers::{A, FA};
 use crate::isa::services::{Precision, Service, Style};
 use crate::machine::{FaultKind, Guest, Stop, Width};
 
@@ -11,6 +12,8 @@ const CURRENT_FOLDER: u64 = -100_i32 as u32 as u64;
 pub fn call(guest: &mut Guest<'_>) -> Result<(), Stop> {
     let number = argument(guest, 7);
     let service = match number {
+        // A register that holds no `float`, such as one that holds a double, reads as NaN.
+        2 if guest.state().slots[FA[0]] & BOX != BOX => return guest.print(b"NaN"),
         17 => return current_folder(guest),
         // Linux's `openat` has the number of one of RARS's dialogs.
         56 if guest.state().slots[A[0]] == CURRENT_FOLDER => {
