@@ -38,7 +38,7 @@ impl Slot {
     fn takes_value(&self, value: i64) -> bool {
         match self.kind {
             Kind::Pair => value % 2 == 0,
-            Kind::Relative { .. } => true,
+            Kind::Relative { .. } => i32::try_from(value).is_ok(),
             _ => self.range().contains(&value),
         }
     }

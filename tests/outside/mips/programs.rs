@@ -43,6 +43,7 @@ const EVERYWHERE: &[&str] = &[
 
 /// What SPIM lacks, or does in its own way.
 const ON_HARDWARE: &[&str] = &[
+    "andi $25, @r, 255; ctc1 $25, $25; {movt|movf} @r, @r, $fcc{1|4|7}; cfc1 @r, $25; ctc1 $0, $25",
     "{seb|seh|wsbh} @r, @r",
     "rotr @r, @r, @n; rotrv @r, @r, @r",
     "mthi @r; mtlo @r; {madd|maddu|msub|msubu} @r, @r; mfhi @r; mflo @r",

@@ -41,6 +41,7 @@ const SLIPS: &[(&str, &str)] = &[
     ("lw $t0, [$t1]", "round parentheses"),
     ("li $a0, \"a\"", "single quotes"),
     ("li $v0, 4 print it", "start it with `#`"),
+    ("b top + 0x7fffffffffffffff", "must be a label"),
     ("ld $31, word", "the register after"),
 ];
 

@@ -20,8 +20,8 @@ pub const MOVES: &[Row] = &[
     row("sdc1", &[DT, OFFSET, BASE], opcode(0x3D), store_double, "The double at base + offset = dt"),
     row("mfc1", &[RT, FS], coprocessor(0), |s| s.out.mov(W32, s.register(0), s.float(1)), "rt = the bits of fs"),
     row("mtc1", &[RT, FS], coprocessor(4), |s| s.out.mov(W32, s.float(1), s.register(0)), "fs = the bits of rt"),
-    row("cfc1", &[RT, CONTROL], coprocessor(2), read_status, "rt = the status register, with the flags"),
-    row("ctc1", &[RT, CONTROL], coprocessor(6), write_status, "The status register, with the flags, = rt"),
+    row("cfc1", &[RT, CONTROL], coprocessor(2), read_status, "rt = the flags ($25), or the whole status register ($31)"),
+    row("ctc1", &[RT, CONTROL], coprocessor(6), write_status, "The flags ($25), or the whole status register ($31), = rt"),
     row("mov.s", &[FD, FS], S | 0x06, |s| copy(s, W32), "fd = fs"),
     row("mov.d", &[DD, DS], D | 0x06, |s| copy(s, W64), "dd = ds"),
     row("movz.s", &[FD, FS, RT], S | 0x12, |s| copy_if(s, W32, s.test(Cond::Eq, 2, 0)), "fd = fs, if rt == 0"),
@@ -71,15 +71,23 @@ fn store_double(step: &mut Step) {
     }
 }
 
-/// Each flag, and its bit in the status register.
-fn flag_bits() -> impl Iterator<Item = (Slot, u64)> {
-    (0..8).map(flag).zip([23, 25, 26, 27, 28, 29, 30, 31])
+/// The control register that holds the flags and nothing else. Any other is the status register.
+const FLAGS_REGISTER: i64 = 25;
+
+/// Each flag with its bit in the control register, and where the other bits are kept.
+fn control_register(step: &Step) -> (impl Iterator<Item = (Slot, u64)> + use<>, Slot) {
+    let (bits, rest) = match step.values[1] {
+        FLAGS_REGISTER => ([0, 1, 2, 3, 4, 5, 6, 7], Slot::ZERO),
+        _ => ([23, 25, 26, 27, 28, 29, 30, 31], FLOAT_STATUS),
+    };
+    ((0..8).map(flag).zip(bits), rest)
 }
 
 fn read_status(step: &mut Step) {
+    let (flags, rest) = control_register(step);
     let (status, placed) = (step.out.temporary(), step.out.temporary());
-    step.out.mov(W32, status, FLOAT_STATUS);
-    for (flag, bit) in flag_bits() {
+    step.out.mov(W32, status, rest);
+    for (flag, bit) in flags {
         step.out.alu(Alu::Shl, W32, placed, flag, bit);
         step.out.alu(Alu::Or, W32, status, status, placed);
     }
@@ -87,14 +95,14 @@ fn read_status(step: &mut Step) {
 }
 
 fn write_status(step: &mut Step) {
+    let (flags, rest) = control_register(step);
     let mut others = W32.mask();
-    for (flag, bit) in flag_bits() {
+    for (flag, bit) in flags {
         step.out
             .compare(flag, step.test(Cond::SomeBits, 0, 1 << bit));
         others &= !(1 << bit);
     }
-    step.out
-        .alu(Alu::And, W32, FLOAT_STATUS, step.register(0), others);
+    step.out.alu(Alu::And, W32, rest, step.register(0), others);
 }
 
 fn copy(step: &mut Step, width: Width) {
