@@ -169,6 +169,23 @@ impl<'g> Attempt<'g> {
         }
     }
 
+    /// The addresses of the functions that the lab's visible tests call.
+    fn called(&self) -> Vec<u64> {
+        let visible = self
+            .grader
+            .lab
+            .spec
+            .tests
+            .iter()
+            .filter(|test| !test.hidden);
+        let labels = visible
+            .flat_map(|test| &test.steps)
+            .filter_map(|step| step.call.as_ref());
+        labels
+            .filter_map(|label| Some(self.program.process.image.symbol(label)?.address))
+            .collect()
+    }
+
     fn is_strict(&self, test: &Test) -> bool {
         test.rules
             .convention
@@ -200,8 +217,23 @@ impl<'g> Attempt<'g> {
             problems: result.problems,
             notes: result.notes,
         } = self.program.explain(case, run, effort);
-        if is_strict {
+        if !(run.is_right() || test.hidden || result.problems.is_empty()) {
+            let called = self.called();
+            let first = result.problems.remove(0);
+            let first = self
+                .program
+                .inquire(case, run, |inquiry| inquiry.add_slip(&called, first));
+            result.problems.insert(0, first);
+        }
+        if is_strict && !result.notes.is_empty() {
             result.problems.append(&mut result.notes);
+            // A cause comes before what it led to.
+            result.problems.sort_by_key(|found| {
+                (
+                    found.kind == Kind::OverBudget,
+                    found.step.unwrap_or(u64::MAX),
+                )
+            });
         }
         result.notes.extend_from_slice(&run.trial.notes);
         if chosen.is_own || !result.problems.is_empty() {

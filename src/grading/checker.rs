@@ -3,6 +3,7 @@
 use super::labels::lack_of_room;
 use super::layout::{Layout, PLAIN, parse_address};
 use super::program::Submission;
+use super::registers;
 use super::view::View;
 use crate::asm::{self, Sources};
 use crate::diagnose::Kind;
@@ -145,7 +146,10 @@ impl Checker {
     fn part(&mut self, part: &Spanned<Part>) {
         let message = match &part.item {
             Part::Register(name) => {
-                self.register(&Spanned::new(name.clone(), part.span.clone()));
+                self.register(
+                    &Spanned::new(name.clone(), part.span.clone()),
+                    &Form::Any(None).into(),
+                );
                 return;
             }
             Part::Result(None) if self.layout.word == 8 => {
@@ -161,22 +165,23 @@ impl Checker {
         self.mistakes.push(Mistake::at(&part.span, message));
     }
 
-    /// The register's size.
-    fn register(&mut self, name: &Spanned<String>) -> Option<u64> {
+    /// The size of the registers that hold `value`.
+    fn register(&mut self, name: &Spanned<String>, value: &Value) -> Option<u64> {
         let abi = self.isa.abi();
-        let field = abi.field(name);
-        if field.is_none() {
+        let fields = registers::holding(abi, name, value);
+        if fields.is_empty() {
             let unknown = Mistake::at(
                 &name.span,
                 format!("`{}` has no register `{name}`", self.isa.name()),
             );
             self.mistakes
                 .push(unknown.suggest(name, abi.fields().map(|(name, _)| name)));
+            return None;
         }
-        field.map(|field| field.width.bytes())
+        Some(registers::size(&fields))
     }
 
-    fn state(&mut self, ram: &Named<Value>, registers: &Named<Value>, stack: &[Value]) {
+    fn state(&mut self, ram: &Named<Value>, named: &Named<Value>, stack: &[Value]) {
         for (key, value) in ram.iter() {
             self.value(value, PLAIN);
             let address = parse_address(key).map(|address| address.saturating_add(1 << 8));
@@ -192,9 +197,9 @@ impl Checker {
             .map(|value| (value, self.layout.word))
             .collect();
         words.extend(
-            registers
+            named
                 .iter()
-                .filter_map(|(name, value)| Some((value, self.register(name)?))),
+                .filter_map(|(name, value)| Some((value, self.register(name, value)?))),
         );
         for (value, size) in words {
             self.value(value, size);

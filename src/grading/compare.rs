@@ -2,12 +2,13 @@
 
 use super::layout::{PLAIN, bits_of, scalar_of};
 use super::reader::{Purpose, Reader};
+use super::registers;
 use super::result::Difference;
 use super::show::{show, show_expected};
 use super::trial::Trial;
 use super::view::{Trail, View};
 use crate::diagnose::{Finding, Kind, Target};
-use crate::isa::Process;
+use crate::isa::{Process, Returned};
 use crate::lab::{Expect, Test, Value};
 use crate::machine::Stop;
 
@@ -25,11 +26,13 @@ impl Blame {
     /// Each try plays the run again.
     const MOST_TRIED: usize = 3;
 
+    pub const WROTE_IT: &str = "last written here";
+
     /// The wrong bytes' writer, or else that of a pointer to them. `start` holds the first pointer.
     pub fn along(trail: Trail, start: Option<Target>) -> Self {
         let nearest = trail.into_iter().take(Self::MOST_TRIED).map(Target::Memory);
         let pointers = std::iter::repeat("a pointer that leads to it was last written here");
-        let labels = ["last written here"].into_iter().chain(pointers);
+        let labels = [Self::WROTE_IT].into_iter().chain(pointers);
         Self::Writer(nearest.chain(start).zip(labels).collect())
     }
 
@@ -94,16 +97,13 @@ impl Comparison<'_> {
             self.result(expected);
         }
         for (name, expected) in expect.registers.iter() {
-            if let Some(field) = self.process.abi().field(name) {
-                let (bits, size) = (field.read(self.view.state), field.width.bytes());
-                self.word(
-                    Kind::WrongRegister,
-                    name,
-                    expected,
-                    (bits, size),
-                    Some(Target::Register(field)),
-                );
-            }
+            let fields = registers::holding(self.process.abi(), name, expected);
+            let (size, spot) = (
+                registers::size(&fields),
+                fields.last().copied().map(Target::Register),
+            );
+            let bits = Returned::in_fields(self.view.state, fields).bits;
+            self.word(Kind::WrongRegister, name, expected, (bits, size), spot);
         }
         self.arguments(&expect.args);
         self.ram(&expect.ram);

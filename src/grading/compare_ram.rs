@@ -8,6 +8,9 @@ use super::view::Trail;
 use crate::diagnose::{Finding, Kind};
 use crate::lab::{Form, Named, Value, Width};
 
+/// More bytes than this are not set side by side.
+const MOST_LISTED: usize = 1 << 20;
+
 /// A value that is expected somewhere in memory.
 struct Region<'v> {
     /// A key of `ram`, or such as `argument 1`.
@@ -105,6 +108,19 @@ impl Comparison<'_> {
 
     /// Tells of a region that differs.
     fn region(&mut self, region: &Region<'_>, wrong: Trail) {
+        if let (Form::Bytes(bytes), [first]) = (&region.expected.form, &wrong[..])
+            && bytes.len() > MOST_LISTED
+        {
+            let message = format!(
+                "byte {} of {} is not what was expected",
+                first.start - region.address,
+                region.name
+            );
+            return self.found.add(
+                Finding::new(Kind::WrongRam, message),
+                Blame::along(wrong, None),
+            );
+        }
         let as_list = self.as_list(region.expected);
         let expected = as_list.as_ref().unwrap_or(region.expected);
         let first = if matches!(expected.form, Form::List(_)) && !is_node(expected) {

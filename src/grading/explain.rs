@@ -107,11 +107,12 @@ impl Program {
                 run.fault
                     .map(|kind| ending.unwrap_or_else(|| Finding::new(kind, kind.meaning()))),
             );
+            let traces = effort.extent == Some(Extent::Whole) && !case.test.hidden;
             let wrongs: Vec<_> = run
                 .found
                 .wrongs
                 .iter()
-                .map(|wrong| with_line(inquiry, wrong))
+                .map(|wrong| with_line(inquiry, wrong, traces))
                 .collect();
             let origin = unset_result.and_then(|moment| from_unset(inquiry, run, moment));
             problems
@@ -162,7 +163,7 @@ fn from_unset(inquiry: &Inquiry<'_>, run: &Run, moment: Moment) -> Option<Findin
     ))
 }
 
-fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Finding {
+fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong, traces: bool) -> Finding {
     let finding = finding.clone();
     let targets = match blame {
         Blame::Writer(targets) => targets,
@@ -179,9 +180,15 @@ fn with_line(inquiry: &mut Inquiry<'_>, Wrong { finding, blame }: &Wrong) -> Fin
             let help = finding.help.clone().unwrap_or_else(|| {
                 "work back from this line to where the value goes wrong".to_owned()
             });
-            return inquiry
+            let is_value = *label == Blame::WROTE_IT;
+            let origin = (is_value && traces)
+                .then(|| inquiry.origin(target))
+                .flatten();
+            let origin = origin.and_then(|origin| inquiry.scene.excerpt(origin.pc));
+            let finding = inquiry
                 .scene
                 .blame(finding.label(*label).help(help), moment);
+            return finding.related(origin, "the value was computed here");
         }
     }
     let unwritten = match (targets.first().map(|(target, _)| target), finding.kind) {

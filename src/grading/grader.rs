@@ -10,7 +10,10 @@ use super::{answers, budget};
 use crate::asm::{Assembled, Image, Sources};
 use crate::diagnose::Finding;
 use crate::isa::Isa;
-use crate::lab::{Draws, Frozen, Generator, Lab, LabError, Mistake, Test};
+use crate::lab::{Draws, Expect, Form, Frozen, Generator, Lab, LabError, Mistake, Test};
+
+/// The most memory that a lab's answers may take.
+const MOST_KEPT: usize = 512 << 20;
 
 /// One value serves every submission of a class, from any thread.
 pub struct Grader {
@@ -90,6 +93,7 @@ impl Grader {
 
     fn draw_cases(&mut self) -> Result<(), LabError> {
         let mut solution = self.solution();
+        let mut kept = 0;
         for index in self.cases.len()..self.lab.spec.tests.len() {
             let mut cases: Vec<_> = std::mem::take(&mut self.lab.spec.tests[index].frozen)
                 .into_iter()
@@ -105,7 +109,18 @@ impl Grader {
             for repeat in 0..if cases.is_empty() { repeats } else { 0 } {
                 let draws = generator.draw(self.seed, &test.name, repeat);
                 let answer = self.answer(test, draws, solution.as_mut());
-                cases.push(answer.map_err(|finding| self.solution_fails(test, &finding))?);
+                let answer = answer.map_err(|finding| self.solution_fails(test, &finding))?;
+                kept += weight(&answer);
+                if kept > MOST_KEPT {
+                    let message = format!(
+                        "the solution's answers take more than {} MiB",
+                        MOST_KEPT >> 20
+                    );
+                    return Err(self
+                        .lab
+                        .error(Mistake::at(&test.name.span, message).help("lower `repeat`")));
+                }
+                cases.push(answer);
             }
             self.cases.push(cases);
         }
@@ -237,4 +252,20 @@ impl Grader {
         let spec = (format!("{}.toml", lab.name), text.into_bytes());
         Ok([spec].into_iter().chain(copy.lab.attachments).collect())
     }
+}
+
+/// About how many bytes an answer takes.
+fn weight(answer: &Frozen) -> usize {
+    let mut bytes = 0;
+    for value in answer.expect.iter().flat_map(Expect::values) {
+        value.walk(&mut |value| {
+            bytes += size_of_val(value)
+                + match &value.form {
+                    Form::Text(text) => text.len(),
+                    Form::Bytes(run) => run.len(),
+                    _ => 0,
+                };
+        });
+    }
+    bytes
 }

@@ -25,6 +25,7 @@ mod program;
 mod reach;
 mod reader;
 mod referee;
+mod registers;
 pub mod result;
 mod result_difference;
 mod rules;

@@ -13,6 +13,7 @@ use super::trial::Trial;
 use super::view::View;
 use super::{ending, facts};
 use crate::diagnose::{Extent, Finding, Profile};
+use crate::isa::Process;
 use crate::lab::{Form, Frozen, LabError, Test};
 use crate::machine::{Console, State, Stop};
 
@@ -95,6 +96,11 @@ impl Plain {
         case.test.to_mut().given.stdin = Some(Form::Bytes(state.world.input().to_vec()).into());
         state.output.console = Some(Arc::new(Silence));
         Ok(Self { program, case, run })
+    }
+
+    /// The machine as the run left it, until the run is asked about.
+    pub fn process(&self) -> &Process {
+        &self.program.process
     }
 
     /// With `with_notes` the whole run is watched, even if all went well. Ask this first.

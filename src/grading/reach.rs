@@ -14,14 +14,18 @@ use crate::machine::{
 pub struct Reached(pub BTreeMap<u64, u64>);
 
 impl Reached {
-    /// Whether an instruction of this line was reached; `None` if the line holds none.
-    pub fn holds(&self, image: &Image, loc: Loc) -> Option<bool> {
-        let code = image
+    /// Whether each source line that holds instructions was reached.
+    pub fn by_line(&self, image: &Image) -> BTreeMap<Loc, bool> {
+        let mut lines = BTreeMap::new();
+        for line in image
             .lines()
             .iter()
-            .filter(|line| line.loc == loc && line.kind == LineKind::Instruction);
-        code.map(|line| self.0.range(line.address..line.end()).next().is_some())
-            .reduce(|a, b| a || b)
+            .filter(|line| line.kind == LineKind::Instruction)
+        {
+            *lines.entry(line.loc).or_default() |=
+                self.0.range(line.address..line.end()).next().is_some();
+        }
+        lines
     }
 
     /// Adds all that is certain to be code because `start` is. Computed jumps are not followed.

@@ -80,7 +80,7 @@ impl<'g> Referee<'g> {
                 process,
                 sources,
                 case,
-                run.step,
+                run,
                 &mut Footprints {
                     reached: &mut ran,
                     instructions,
@@ -138,10 +138,12 @@ impl TestWatch<'_> {
     pub fn lacking(&self, program: &Program, failed: bool) -> Option<Finding> {
         let Program { process, sources } = program;
         let image = &process.image;
+        image.undefined.first()?;
+        let by_line = self.reached.by_line(image);
         let used = image
             .undefined
             .iter()
-            .find(|used| self.reached.holds(image, used.loc).unwrap_or(failed))?;
+            .find(|used| by_line.get(&used.loc).copied().unwrap_or(failed))?;
         let message = format!(
             "this test comes to a use of `{}`, but there is no such label",
             used.name

@@ -78,8 +78,9 @@ impl<'r> Ban<'r> {
                 ..*image.line_at(address)?
             })
         });
+        let by_line = reached.by_line(image);
         // A name that is kept in data could be called from anywhere.
-        let is_run = |loc| reached.holds(image, loc).unwrap_or(true);
+        let is_run = |loc| by_line.get(&loc).copied().unwrap_or(true);
         self.offences(program, lines, is_run)
     }
 

@@ -9,7 +9,7 @@ use super::program::Program;
 use super::result::{Budget, Cost};
 use super::trial::Trial;
 use super::view::View;
-use super::{budget, labels};
+use super::{budget, labels, registers};
 use crate::asm::Sources;
 use crate::diagnose::{self, Finding, Inquiry, Kind, Runner, Scene, Stage, Target};
 use crate::isa::{Link, Process};
@@ -46,6 +46,8 @@ pub struct Run {
     pub cost: Cost,
     /// A fault, endless loop or limit that the test did not ask for.
     pub fault: Option<Kind>,
+    /// Whether the step ended so that its state was compared.
+    pub compared: bool,
     pub found: Shortfall,
     /// The registers at the return of a function that did not honour its ABI.
     pub broken_exit: Option<Box<Slots>>,
@@ -84,7 +86,9 @@ impl Run {
         let exit = expectations
             .clone()
             .find_map(|expect| expect.exit.as_deref().copied());
-        match ending::judge(process, test, step, stop, exit.is_some()) {
+        let ending = ending::judge(process, test, step, stop, exit.is_some());
+        self.compared = matches!(ending, Ending::Right);
+        match ending {
             Ending::Right => {}
             Ending::Faulted(kind) => return self.fault = Some(kind),
             Ending::Wrong(finding) => return self.found.add(*finding, Blame::LastLine),
@@ -131,7 +135,8 @@ fn as_promised<'p, 'e>(
         let mut named: Vec<_> = expect
             .registers
             .iter()
-            .filter_map(|(name, _)| Some(abi.field(name)?.slot))
+            .flat_map(|(name, value)| registers::holding(abi, name, value))
+            .map(|field| field.slot)
             .collect();
         if expect.stack.as_ref().is_some_and(|stack| !stack.is_empty()) {
             named.push(abi.stack_pointer);
@@ -160,6 +165,7 @@ impl Program {
             stop: Stop::Paused,
             cost: Cost::default(),
             fault: None,
+            compared: false,
             found: Shortfall::default(),
             broken_exit: None,
             budgets: Vec::new(),
@@ -194,7 +200,7 @@ impl Program {
             abi,
             values: &run.trial.placed,
         };
-        let play = &mut |runner: &mut dyn Runner| play(process, sources, case, run.step, runner);
+        let play = &mut |runner: &mut dyn Runner| play(process, sources, case, run, runner);
         ask(&mut Inquiry {
             scene,
             stop: &run.stop,
@@ -204,12 +210,12 @@ impl Program {
     }
 }
 
-/// Plays a case from the start to the end of step `last`.
+/// Plays a case from the start to where `run` ended.
 pub fn play(
     process: &mut Process,
     sources: &Sources,
     case: &Case<'_>,
-    last: usize,
+    run: &Run,
     runner: &mut dyn Runner,
 ) {
     let console = process.state().output.console.clone();
@@ -218,10 +224,12 @@ pub fn play(
     };
     process.state_mut().output.console = console;
     let given: Vec<_> = trial.given.iter().map(|field| field.slot).collect();
-    for step in 0..=last {
+    for step in 0..=run.step {
         trial.begin(process, step);
-        let checked: Vec<_> = case
+        let expectations = case
             .expectations(step)
+            .filter(|_| step < run.step || run.compared);
+        let checked: Vec<_> = expectations
             .flat_map(|expect| checked(process, expect))
             .collect();
         let stage = Stage {
@@ -241,7 +249,7 @@ fn checked(process: &Process, expect: &Expect) -> Vec<Target> {
     let registers = expect
         .registers
         .iter()
-        .filter_map(|(name, _)| process.abi().field(name));
+        .flat_map(|(name, value)| registers::holding(process.abi(), name, value));
     let mut targets: Vec<_> = registers.map(Target::Register).collect();
     let result = expect
         .result

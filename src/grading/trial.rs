@@ -1,10 +1,10 @@
 //! Sets a machine up for one test: its givens, its values, and each of its calls in turn.
 
-use super::labels;
 use super::layout::low;
 use super::placer::Placer;
 use super::streams::{contents, words};
 use super::view::View;
+use super::{labels, registers};
 use crate::asm::Sources;
 use crate::diagnose::{Finding, Placed};
 use crate::isa::{Argument, Field, Process, Scalar};
@@ -81,10 +81,9 @@ impl Trial {
         let mut given = Vec::new();
         for (name, value) in test.given.registers.iter() {
             let bits = placer.word(value, &|| format!("the value given in {name}"));
-            given.extend(
-                abi.field(name)
-                    .inspect(|field| field.write(placer.process.state_mut(), bits)),
-            );
+            let fields = registers::holding(abi, name, value);
+            registers::write(abi, placer.process.state_mut(), &fields, value, bits);
+            given.extend(fields);
         }
         if given.iter().any(|field| field.slot == abi.stack_pointer) {
             let state = placer.process.state_mut();
