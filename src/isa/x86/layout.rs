@@ -26,7 +26,6 @@ pub const CTYPE_POINTERS: u64 = STDIN + 0x30;
 /// What `fs` and `gs` point to.
 pub const THREAD_BLOCK: u64 = STDIN + 0x80;
 pub const ERROR_TEXT: u64 = STDIN + 0x100;
-pub const FREE_LISTS: u64 = STDIN + 0x200;
 pub const STREAMS: u64 = STDIN + 0x500;
 pub const CTYPE_TABLES: u64 = STDIN + 0x1000;
 

@@ -125,6 +125,18 @@ fn work_inside_the_library_is_bounded() {
 }
 
 #[test]
+fn freed_blocks_are_joined_and_used_again() {
+    // A thousand blocks of up to 1 MB, each a little larger than the last, would not fit side by side.
+    let body = "push rbp\n push rax\n xor ebx, ebx\n mov ebp, 1000
+                again: mov edi, ebp\n call malloc\n mov rdi, rbx\n mov rbx, rax\n call free
+                add ebp, 1000\n cmp ebp, 1000000\n jb again\n pop rax\n pop rbp";
+    assert_quiet_pass(&main_with(
+        body,
+        "expect.exit = 0\n[limits]\nmemory = '4 MiB'",
+    ));
+}
+
+#[test]
 fn qsort_calls_back_into_the_program() {
     let source = "extern qsort\nf: push order\n push 4\n push 5\n push dword [esp + 16]\n call qsort\n add esp, 16\n ret
                   order: mov eax, [esp + 4]\n mov eax, [eax]\n mov ecx, [esp + 8]\n sub eax, [ecx]\n ret";

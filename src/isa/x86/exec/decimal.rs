@@ -3,7 +3,7 @@
 use iced_x86::Mnemonic;
 
 use super::Lowerer;
-use super::arithmetic::DIVIDE_BY_ZERO;
+use super::division::DIVIDE_BY_ZERO;
 use super::flags::{self, ADJUST, CARRY, flag_if};
 use super::operand::Operand;
 use crate::isa::x86::registers::RAX;

@@ -5,6 +5,7 @@ mod bitwise;
 mod conditions;
 mod control;
 mod decimal;
+mod division;
 pub mod flags;
 mod moves;
 mod operand;

@@ -1,156 +1,156 @@
-//! `malloc` and its kin.
-//!
-//! A block has a 16-byte header: its size, then a seal that says whether it is in use. Freed blocks
-//! are chained through their first word, in a list for each small size and one for all the rest.
+//! `malloc` and its kin. The record of blocks lies outside the program's memory, out of harm's way.
 
-use super::Function;
-use super::Value;
-use crate::isa::x86::call::Call;
-use crate::isa::x86::call::{Outcome, bad_address};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::{Function, Value};
+use crate::isa::x86::call::{Call, Outcome, bad_address};
 use crate::isa::x86::exec::flags::sign_bit;
-use crate::isa::x86::layout::{FREE_LISTS, HEAP};
-use crate::machine::Width;
-use crate::machine::{Resource, Stop};
+use crate::isa::x86::layout::HEAP;
+use crate::machine::{Resource, Stop, Width};
 
-const HEADER: u64 = 16;
-const LARGEST_SMALL: u64 = 1024;
-const IN_USE: u64 = 0xa110_ca7e_d0b1_0c00;
-const FREED: u64 = 0xf4ee_d0b1_0c00_0000;
+const ALIGNMENT: u64 = 16;
+/// The room before each block, where a real allocator keeps its header.
+const GAP: u64 = 16;
+const WORK_PER_BLOCK: u64 = 128;
+/// What a freed block starts with, so that following a freed pointer fails as it does on Linux.
+const FREED: u64 = 0xdead_f4ee_dead_f4ee;
 
 pub const FUNCTIONS: &[Function] = &[
-    ("malloc", |call| {
-        call.pointer()
-            .and_then(|size| allocate(call, size))
-            .map(Value::Word)
-    }),
+    ("malloc", malloc),
     ("calloc", calloc),
     ("realloc", realloc),
     ("aligned_alloc", aligned_alloc),
-    ("free", |call| {
-        call.pointer()
-            .and_then(|block| release(call, block))
-            .map(|()| Value::Nothing)
-    }),
+    ("free", free),
 ];
 
-fn list_for(size: u64) -> u64 {
-    FREE_LISTS + 8 * (size.min(LARGEST_SMALL + 16) / 16)
+/// Every range here takes in the gap before its block.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Heap {
+    /// The end of each range that is in use, by its start.
+    used: BTreeMap<u64, u64>,
+    /// Likewise for free ranges, no two of which touch.
+    free: BTreeMap<u64, u64>,
+    /// The size and start of each free range.
+    by_size: BTreeSet<(u64, u64)>,
 }
 
-fn label(call: &mut Call, block: u64, size: u64, state: u64) -> Outcome<()> {
-    call.store(block - 16, Width::W64, size)?;
-    call.store(block - 8, Width::W64, state ^ block ^ size << 32)
+impl Heap {
+    fn remove_free(&mut self, start: u64) -> Option<u64> {
+        let end = self.free.remove(&start)?;
+        self.by_size.remove(&(end - start, start));
+        Some(end)
+    }
+
+    fn free_range_at(&self, address: u64) -> Option<u64> {
+        let (&start, &end) = self.free.range(..=address).next_back()?;
+        (address < end).then_some(start)
+    }
+
+    fn add_free(&mut self, range: Range<u64>) {
+        if range.is_empty() {
+            return;
+        }
+        let start = self.free_range_at(range.start - 1).unwrap_or(range.start);
+        self.remove_free(start);
+        let end = self.remove_free(range.end).unwrap_or(range.end);
+        self.free.insert(start, end);
+        self.by_size.insert((end - start, start));
+    }
 }
 
-/// The size of the block at this address, if there is one in this state.
-fn size_if(call: &mut Call, block: u64, state: u64) -> Option<u64> {
-    let size = call
-        .load(block.checked_sub(16)?, Width::W64)
-        .ok()
-        .filter(|&size| size < 1 << 32)?;
-    (call.load(block - 8, Width::W64).ok()? == state ^ block ^ size << 32).then_some(size)
+fn heap<'c>(call: &'c mut Call) -> &'c mut Heap {
+    call.guest.world().kept()
 }
 
-fn damaged(call: &Call) -> Stop {
-    bad_address(format!(
-        "`{}` found the heap damaged: the program wrote past the end of a block, or to one that \
-         it had freed",
-        call.name
-    ))
-}
-
-/// Takes fresh memory from the end of the heap.
-fn claim(call: &mut Call, size: u64, alignment: u64) -> Outcome<u64> {
-    let end = call.guest.world().heap_end;
-    let start = end.next_multiple_of(alignment);
-    if start.saturating_add(size) > HEAP.end {
+/// Puts `range` in use. The free range or the end of the heap at `free` must lead into it.
+fn occupy(call: &mut Call, free: u64, range: Range<u64>) -> Outcome<u64> {
+    if range.end > HEAP.end {
         return Err(Stop::Limit(Resource::Memory));
     }
-    call.guest.grow_heap(start - end + size).map(|_| start)
+    let missing = range.end.saturating_sub(call.guest.world().heap_end);
+    call.guest.grow_heap(missing)?;
+    let heap = heap(call);
+    let free_end = heap.remove_free(free).unwrap_or(free);
+    heap.add_free(free..range.start);
+    heap.add_free(range.end..free_end);
+    heap.used.insert(range.start, range.end);
+    Ok(range.start + GAP)
 }
 
-/// Gives zero for a size that no machine could grant.
-pub fn allocate(call: &mut Call, size: u64) -> Outcome<u64> {
-    if size >= sign_bit(call.word) {
+/// The bytes that a block of this size takes, unless no machine could grant it.
+fn extent(call: &mut Call, size: u64) -> Outcome<Option<u64>> {
+    call.guest.work(WORK_PER_BLOCK)?;
+    let possible = size < sign_bit(call.word);
+    Ok(possible.then(|| GAP + size.clamp(1, HEAP.end).next_multiple_of(ALIGNMENT)))
+}
+
+fn allocate_aligned(call: &mut Call, size: u64, alignment: u64) -> Outcome<u64> {
+    let Some(extent) = extent(call, size)? else {
         return Ok(0);
-    }
-    let size = size.max(1).next_multiple_of(16);
-    let mut link = list_for(size);
-    loop {
-        let block = call.load(link, Width::W64)?;
-        if block == 0 {
-            let block = claim(call, HEADER + size, 16)? + HEADER;
-            return label(call, block, size, IN_USE).map(|()| block);
-        }
-        let found = size_if(call, block, FREED).ok_or_else(|| damaged(call))?;
-        if found >= size {
-            let next = call.load(block, Width::W64)?;
-            call.store(link, Width::W64, next)?;
-            return take_part(call, block, found, size).map(|()| block);
-        }
-        link = block;
-    }
+    };
+    let end = call.guest.world().heap_end;
+    let heap = heap(call);
+    let best_fit = heap
+        .by_size
+        .range((extent + alignment - ALIGNMENT, 0)..)
+        .next();
+    let free = best_fit
+        .map(|&(_, start)| start)
+        .or(heap.free_range_at(end - 1))
+        .unwrap_or(end);
+    let start = (free + GAP).next_multiple_of(alignment) - GAP;
+    occupy(call, free, start..start + extent)
 }
 
-/// Puts the first `wanted` bytes of a block in use, and frees the rest if that is worth having.
-fn take_part(call: &mut Call, block: u64, size: u64, wanted: u64) -> Outcome<()> {
-    if size - wanted <= HEADER {
-        return label(call, block, size, IN_USE);
-    }
-    label(call, block, wanted, IN_USE)?;
-    chain(call, block + wanted + HEADER, size - wanted - HEADER)
+pub fn allocate(call: &mut Call, size: u64) -> Outcome<u64> {
+    allocate_aligned(call, size, ALIGNMENT)
 }
 
-fn chain(call: &mut Call, block: u64, size: u64) -> Outcome<()> {
-    label(call, block, size, FREED)?;
-    let next = call.load(list_for(size), Width::W64)?;
-    call.store(block, Width::W64, next)?;
-    call.store(list_for(size), Width::W64, block)
+fn range_of(call: &mut Call, block: u64) -> Outcome<Range<u64>> {
+    let (name, start, heap) = (call.name, block.wrapping_sub(GAP), heap(call));
+    let why = match (heap.used.get(&start), heap.free_range_at(block)) {
+        (Some(&end), _) => return Ok(start..end),
+        (None, Some(_)) => "which was already freed",
+        (None, None) => "which `malloc` did not return",
+    };
+    Err(bad_address(format!("`{name}` was given {block:#x}, {why}")))
 }
 
-fn size_in_use(call: &mut Call, block: u64) -> Outcome<u64> {
-    size_if(call, block, IN_USE).ok_or_else(|| {
-        let why = match size_if(call, block, FREED) {
-            Some(_) => "which was already freed",
-            None => "which `malloc` did not return, or the block before it was overrun",
-        };
-        bad_address(format!("`{}` was given {block:#x}, {why}", call.name))
-    })
+fn release(call: &mut Call, block: u64) -> Outcome<()> {
+    call.guest.work(WORK_PER_BLOCK)?;
+    let range = range_of(call, block)?;
+    heap(call).used.remove(&range.start);
+    heap(call).add_free(range);
+    call.store(block, Width::W64, FREED)
 }
 
-pub fn release(call: &mut Call, block: u64) -> Outcome<()> {
+pub fn reallocate(call: &mut Call, block: u64, size: u64) -> Outcome<u64> {
     if block == 0 {
-        return Ok(());
+        return allocate(call, size);
     }
-    let size = size_in_use(call, block)?;
-    chain(call, block, size)
+    if size == 0 {
+        return release(call, block).map(|()| 0);
+    }
+    let old = range_of(call, block)?;
+    let Some(extent) = extent(call, size)? else {
+        return Ok(0);
+    };
+    let room_end = heap(call).free.get(&old.end).copied().unwrap_or(old.end);
+    if old.start + extent <= room_end || room_end == call.guest.world().heap_end {
+        let heap = heap(call);
+        heap.remove_free(old.end);
+        heap.add_free(old.start + extent..room_end);
+        return occupy(call, old.start, old.start..old.start + extent);
+    }
+    let moved = allocate(call, size)?;
+    call.copy(moved, block, old.end - block)?;
+    release(call, block).map(|()| moved)
 }
 
-pub fn reallocate(call: &mut Call, block: u64, wanted: u64) -> Outcome<u64> {
-    if block == 0 || wanted >= sign_bit(call.word) {
-        return allocate(call, wanted);
-    }
-    let size = size_in_use(call, block)?;
-    if wanted == 0 {
-        return chain(call, block, size).map(|()| 0);
-    }
-    if wanted <= size {
-        return Ok(block);
-    }
-    if block + size == call.guest.world().heap_end {
-        let wanted = wanted.next_multiple_of(16);
-        claim(call, wanted - size, 16)?;
-        return label(call, block, wanted, IN_USE).map(|()| block);
-    }
-    // Room to spare keeps a block that grows a little at a time from moving each time.
-    let moved = allocate(call, wanted.max(size + size / 2))?;
-    call.copy(moved, block, size)?;
-    chain(call, block, size).map(|()| moved)
-}
-
-fn realloc(call: &mut Call) -> Outcome<Value> {
-    let [block, size] = call.pointers()?;
-    reallocate(call, block, size).map(Value::Word)
+fn malloc(call: &mut Call) -> Outcome<Value> {
+    let size = call.pointer()?;
+    allocate(call, size).map(Value::Word)
 }
 
 fn calloc(call: &mut Call) -> Outcome<Value> {
@@ -163,12 +163,22 @@ fn calloc(call: &mut Call) -> Outcome<Value> {
     Ok(Value::Word(block))
 }
 
+fn realloc(call: &mut Call) -> Outcome<Value> {
+    let [block, size] = call.pointers()?;
+    reallocate(call, block, size).map(Value::Word)
+}
+
 fn aligned_alloc(call: &mut Call) -> Outcome<Value> {
     let [alignment, size] = call.pointers()?;
-    if !alignment.is_power_of_two() || (alignment | size) >= sign_bit(call.word) / 2 {
+    if !alignment.is_power_of_two() || alignment > HEAP.start {
         return Ok(Value::Word(0));
     }
-    let (alignment, size) = (alignment.max(HEADER), size.max(1).next_multiple_of(16));
-    let block = claim(call, alignment + size, alignment)? + alignment;
-    label(call, block, size, IN_USE).map(|()| Value::Word(block))
+    allocate_aligned(call, size, alignment.max(ALIGNMENT)).map(Value::Word)
+}
+
+fn free(call: &mut Call) -> Outcome<Value> {
+    match call.pointer()? {
+        0 => Ok(Value::Nothing),
+        block => release(call, block).map(|()| Value::Nothing),
+    }
 }

@@ -4,6 +4,7 @@
 mod ctype;
 mod float_text;
 mod format;
+mod formatted;
 mod heap;
 mod linkage;
 mod math;
@@ -48,8 +49,10 @@ impl Value {
 }
 
 /// The functions, each group under the name that the manual gives it.
-const GROUPS: [(&str, &[Function]); 9] = [
+const GROUPS: [(&str, &[Function]); 10] = [
+    // These come first: see `returns_at_once`.
     ("Sorting", search::FUNCTIONS),
+    ("Formats", formatted::FUNCTIONS),
     ("Streams", stdio::FUNCTIONS),
     ("Heap", heap::FUNCTIONS),
     ("Strings", string::FUNCTIONS),

@@ -1,9 +1,8 @@
-//! The functions of `<stdio.h>`.
+//! The functions of `<stdio.h>` that take no format.
 
 use super::Value;
-use super::scan::{Scanner, Source};
 use super::stream::Stream;
-use super::{Function, format, heap};
+use super::{Function, heap};
 use crate::isa::x86::call::Call;
 use crate::isa::x86::call::Outcome;
 use crate::isa::x86::layout::{ERRNO, STDERR, STDIN, STDOUT};
@@ -13,49 +12,6 @@ use crate::machine::Width;
 const EOF: i64 = -1;
 
 pub const FUNCTIONS: &[Function] = &[
-    ("printf", |call| print(call, Target::Stdout, 0, Listed)),
-    ("vprintf", |call| print(call, Target::Stdout, 0, InList)),
-    ("fprintf", |call| print(call, Target::Stream, 0, Listed)),
-    ("vfprintf", |call| print(call, Target::Stream, 0, InList)),
-    ("dprintf", |call| print(call, Target::Descriptor, 0, Listed)),
-    ("sprintf", |call| print(call, Target::Buffer, 0, Listed)),
-    ("vsprintf", |call| print(call, Target::Buffer, 0, InList)),
-    ("snprintf", |call| {
-        print(call, Target::SizedBuffer, 0, Listed)
-    }),
-    ("vsnprintf", |call| {
-        print(call, Target::SizedBuffer, 0, InList)
-    }),
-    ("__printf_chk", |call| {
-        print(call, Target::Stdout, 1, Listed)
-    }),
-    ("__vprintf_chk", |call| {
-        print(call, Target::Stdout, 1, InList)
-    }),
-    ("__fprintf_chk", |call| {
-        print(call, Target::Stream, 1, Listed)
-    }),
-    ("__vfprintf_chk", |call| {
-        print(call, Target::Stream, 1, InList)
-    }),
-    ("__sprintf_chk", |call| {
-        print(call, Target::Buffer, 2, Listed)
-    }),
-    ("__vsprintf_chk", |call| {
-        print(call, Target::Buffer, 2, InList)
-    }),
-    ("__snprintf_chk", |call| {
-        print(call, Target::SizedBuffer, 2, Listed)
-    }),
-    ("__vsnprintf_chk", |call| {
-        print(call, Target::SizedBuffer, 2, InList)
-    }),
-    ("scanf", |call| scan(call, from_stdin, Listed)),
-    ("vscanf", |call| scan(call, from_stdin, InList)),
-    ("fscanf", |call| scan(call, from_stream, Listed)),
-    ("vfscanf", |call| scan(call, from_stream, InList)),
-    ("sscanf", |call| scan(call, from_text, Listed)),
-    ("vsscanf", |call| scan(call, from_text, InList)),
     ("puts", puts),
     ("fputs", fputs),
     ("putchar", |call| put_byte(call, stdout)),
@@ -110,94 +66,18 @@ pub const FUNCTIONS: &[Function] = &[
     ("setvbuf", |_| Ok(Value::int(0))),
 ];
 
-/// Where a variadic function finds its further arguments.
-#[derive(PartialEq)]
-enum Arguments {
-    Listed,
-    InList,
-}
-use Arguments::{InList, Listed};
+pub type Chooser<T> = fn(&mut Call) -> Outcome<T>;
 
-enum Target {
-    Stdout,
-    Stream,
-    Descriptor,
-    Buffer,
-    SizedBuffer,
-}
-
-type Chooser<T> = fn(&mut Call) -> Outcome<T>;
-
-fn stdin(call: &mut Call) -> Outcome<Stream> {
+pub fn stdin(call: &mut Call) -> Outcome<Stream> {
     Stream::standard(call, STDIN)
 }
 
-fn stdout(call: &mut Call) -> Outcome<Stream> {
+pub fn stdout(call: &mut Call) -> Outcome<Stream> {
     Stream::standard(call, STDOUT)
 }
 
-fn from_stdin(call: &mut Call) -> Outcome<Source> {
-    stdin(call).map(Source::Stream)
-}
-
-fn from_stream(call: &mut Call) -> Outcome<Source> {
-    Stream::argument(call).map(Source::Stream)
-}
-
-fn from_text(call: &mut Call) -> Outcome<Source> {
-    call.pointer().map(Source::Text)
-}
-
-fn status(succeeded: bool, result: usize) -> Value {
+pub fn status(succeeded: bool, result: usize) -> Value {
     Value::int(if succeeded { result as i64 } else { EOF })
-}
-
-fn take_format(call: &mut Call, arguments: Arguments) -> Outcome<Vec<u8>> {
-    let format = call.string()?;
-    if arguments == InList {
-        call.follow_list()?;
-    }
-    Ok(format)
-}
-
-fn print(call: &mut Call, target: Target, checks: usize, arguments: Arguments) -> Outcome<Value> {
-    let render = |call: &mut Call| {
-        call.skip(checks);
-        let format = take_format(call, arguments)?;
-        format::render(call, &format)
-    };
-    let stream = match target {
-        Target::Stdout => stdout(call)?,
-        Target::Stream => Stream::argument(call)?,
-        Target::Descriptor => {
-            let (descriptor, text) = (call.integer(Width::W32)?, render(call)?);
-            return Ok(status(
-                call.write_file(descriptor, &text)?.is_ok(),
-                text.len(),
-            ));
-        }
-        Target::Buffer | Target::SizedBuffer => {
-            let buffer = call.pointer()?;
-            let size = if matches!(target, Target::Buffer) {
-                u64::MAX
-            } else {
-                call.pointer()?
-            };
-            let text = render(call)?;
-            if size > 0 {
-                call.put_text(buffer, &text[..(size - 1).min(text.len() as u64) as usize])?;
-            }
-            return Ok(status(true, text.len()));
-        }
-    };
-    let text = render(call)?;
-    Ok(status(stream.write(call, &text)?, text.len()))
-}
-
-fn scan(call: &mut Call, source: Chooser<Source>, arguments: Arguments) -> Outcome<Value> {
-    let source = source(call)?;
-    let format = take_format(call, arguments)?;
-    Scanner::new(call, source).scan(&format)
 }
 
 fn puts(call: &mut Call) -> Outcome<Value> {

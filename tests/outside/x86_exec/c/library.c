@@ -51,6 +51,7 @@ static void heap(void) {
         int i = rand() % 16;
         size_t size = 1 + rand() % (round % 3 ? 60 : 3000);
         if (round % 4 == 0) free(blocks[i]), blocks[i] = calloc(size, 1), sizes[i] = size;
+        else if (round % 9 == 0) free(blocks[i]), blocks[i] = aligned_alloc(256, size), sizes[i] = 0, sum += (size_t)blocks[i] % 256;
         else blocks[i] = realloc(blocks[i], size);
         for (size_t at = 0; at < size && at < sizes[i]; at += 7) sum = sum * 31 + blocks[i][at];
         memset(blocks[i], round, sizes[i] = size);
