@@ -124,13 +124,19 @@ impl Bus {
 
     /// A load, or a store of `stored`, if a line window admits it.
     #[inline(always)]
-    pub(super) fn hit(&mut self, address: u64, width: Width, stored: Option<u64>) -> Option<u64> {
+    pub(super) fn hit(
+        &mut self,
+        address: u64,
+        width: Width,
+        stored: Option<u64>,
+        hits: &mut usize,
+    ) -> Option<u64> {
         let window = &self.line_windows[line_index(address)];
         if address & self.key_masks[width as usize] != window.keys[usize::from(stored.is_some())] {
             return None;
         }
         let chunk = self.memory.chunks.get_mut(window.chunk as usize)?;
-        self.caches.hit(window.way)?;
+        self.caches.hit(window.way, hits)?;
         Some(transfer(chunk, address, width, stored))
     }
 
@@ -170,14 +176,14 @@ impl Bus {
         mode: Mode,
         stored: Option<u64>,
     ) -> Result<u64, Stop> {
-        match mode
-            .is_counted()
-            .then(|| self.hit(address, width, stored))
-            .flatten()
+        let mut hits = self.caches.hit_count;
+        if mode.is_counted()
+            && let Some(value) = self.hit(address, width, stored, &mut hits)
         {
-            Some(value) => Ok(value),
-            None => self.access_slowly(address, width, mode, stored),
+            self.caches.hit_count = hits;
+            return Ok(value);
         }
+        self.access_slowly(address, width, mode, stored)
     }
 
     #[inline(never)]
@@ -232,11 +238,16 @@ impl Bus {
     fn touch(&mut self, address: u64) {
         let placement = self.caches.access(address);
         if let Some(evicted) = placement.evicted {
-            for part in 0..self.caches.line().div_ceil(CHUNK).min(LINE_WINDOWS as u64) {
-                let window = &mut self.line_windows[line_index(evicted.wrapping_add(part * CHUNK))];
+            let mut close = |address: u64| {
+                let window = &mut self.line_windows[line_index(address)];
                 if window.way == placement.way {
                     window.keys = CLOSED.keys;
                 }
+            };
+            close(evicted);
+            if self.caches.line() > CHUNK {
+                let parts = (self.caches.line() / CHUNK).min(LINE_WINDOWS as u64);
+                (1..parts).for_each(|part| close(evicted.wrapping_add(part * CHUNK)));
             }
         }
         let (page, start) = (

@@ -134,6 +134,7 @@ fn execute(
             Op::Load { place, .. } | Op::Store { place, .. } => {
                 let address = place.address.resolve(&state.slots);
                 perform(op, state)?;
+                state.bus.caches.settle();
                 let write = matches!(op, Op::Store { .. });
                 observer.accessed(
                     state,

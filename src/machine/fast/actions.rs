@@ -64,7 +64,7 @@ pub fn form_of(address: &Address) -> usize {
 pub struct Constant;
 impl Action for Constant {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(state, cell, cell.constant)
     }
 }
@@ -73,7 +73,7 @@ impl Action for Constant {
 pub struct Copy;
 impl Action for Copy {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(state, cell, state.slots[cell.a] & cell.constant)
     }
 }
@@ -82,7 +82,7 @@ impl Action for Copy {
 pub struct Extend<const WIDTH: usize>;
 impl<const WIDTH: usize> Action for Extend<WIDTH> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(
             state,
             cell,
@@ -95,7 +95,7 @@ impl<const WIDTH: usize> Action for Extend<WIDTH> {
 pub struct Insert;
 impl Action for Insert {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(
             state,
             cell,
@@ -110,7 +110,7 @@ impl<const OP: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Arithmetic<OP, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         let value = const { Alu::ALL[OP] }.apply(
             width(WIDTH),
             state.slots[cell.a],
@@ -123,7 +123,7 @@ impl<const OP: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Lea<const FORM: usize>;
 impl<const FORM: usize> Action for Lea<FORM> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(state, cell, address::<FORM>(state, cell))
     }
 }
@@ -133,7 +133,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Compare<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         write(
             state,
             cell,
@@ -146,7 +146,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Select;
 impl Action for Select {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         let condition = state.slots[Slot(cell.shift)] != 0;
         let chosen =
             std::hint::select_unpredictable(condition, state.slots[cell.a], state.slots[cell.b]);
@@ -159,7 +159,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Branch<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         if holds::<COND, WIDTH, CONSTANT>(state, cell) {
             Turn::Exit
         } else {
@@ -173,7 +173,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for FaultIf<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         if holds::<COND, WIDTH, CONSTANT>(state, cell) {
             Turn::Slow
         } else {
@@ -185,7 +185,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Goto;
 impl Action for Goto {
     #[inline(always)]
-    fn quickly(_: &mut State, _: &Cell) -> Turn {
+    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
         Turn::Exit
     }
 }
@@ -193,7 +193,7 @@ impl Action for Goto {
 pub struct Jump;
 impl Action for Jump {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         Turn::Jump(state.slots[cell.a])
     }
 }
@@ -202,7 +202,7 @@ impl Action for Jump {
 pub struct WatchStack<const UP: bool>;
 impl<const UP: bool> Action for WatchStack<UP> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
         let stack = Stack {
             grows_up: UP,
             ..state.bus.stack
@@ -239,9 +239,9 @@ impl<const WIDTH: usize, const FORM: usize, const SIGNED: bool> Action
     for Load<WIDTH, FORM, SIGNED>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn {
         let address = address::<FORM>(state, cell);
-        match state.bus.hit(address, width(WIDTH), None) {
+        match state.bus.hit(address, width(WIDTH), None, hits) {
             Some(value) => Self::finish(state, cell, value),
             None => Turn::Slow,
         }
@@ -276,9 +276,9 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Action
     for Store<WIDTH, FORM, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn {
         let (address, value) = Self::operands(state, cell);
-        match state.bus.hit(address, width(WIDTH), value) {
+        match state.bus.hit(address, width(WIDTH), value, hits) {
             Some(_) => Turn::Next,
             None => Turn::Slow,
         }
@@ -299,7 +299,7 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Action
 pub struct Other;
 impl Action for Other {
     #[inline(always)]
-    fn quickly(_: &mut State, _: &Cell) -> Turn {
+    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
         Turn::Slow
     }
 

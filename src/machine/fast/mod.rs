@@ -6,6 +6,7 @@ mod pairs;
 mod propagate;
 mod prune;
 mod repeat;
+mod run;
 mod select;
 mod tally;
 mod thread;
@@ -97,8 +98,9 @@ impl Engine {
         let initial = Tally::expiring_after(instructions);
         state.tally = initial;
         let cells = &self.thread.cells[start as usize..];
-        let left = (cells[0].handler)(state, cells, &self.thread);
+        let left = (cells[0].handler)(state, cells, &self.thread, state.bus.caches.hit_count);
         state.tally.since(initial).pay(state);
+        state.bus.caches.settle();
         let index = self.thread.cells.len() - left;
         let last = &self.thread.steps[index];
         match last.op {

@@ -3,34 +3,54 @@
 use std::any::TypeId;
 
 use super::actions::{
-    Arithmetic, Branch, Compare, Constant, Copy, Extend, FaultIf, Goto, Jump, Lea, Load, Store,
-    WatchStack,
+    Arithmetic, Branch, Compare, Constant, Copy, Extend, FaultIf, Goto, Jump, Lea, Load, Select,
+    Store, WatchStack,
 };
-use super::thread::{Cell, Handler, pair};
+use super::run::{Run, Then, handler};
+use super::thread::{Cell, Handler};
 use crate::machine::{Alu, Cond, Width};
 
 const W8: usize = Width::W8 as usize;
 const W32: usize = Width::W32 as usize;
 const W64: usize = Width::W64 as usize;
 
-/// Every ordered pair of these gets a handler, so each one added costs more than the last.
-macro_rules! common {
-    ($($action:ty),* $(,)?) => {
-        const COMMON: &[TypeId] = &[$(TypeId::of::<$action>()),*];
-        static HANDLERS: [[Handler; COMMON.len()]; COMMON.len()] = common!(@rows [$($action),*] $($action),*);
-    };
-    (@rows $all:tt $($first:ty),*) => { [$(common!(@row $first, $all)),*] };
-    (@row $first:ty, [$($second:ty),*]) => { [$(pair::<$first, $second>),*] };
+type AddConstant<const WIDTH: usize> = Arithmetic<{ Alu::Add as usize }, WIDTH, true>;
+type Reserve<const WIDTH: usize> = Then<AddConstant<WIDTH>, WatchStack<false>>;
+
+struct Common {
+    matches: fn(&[TypeId]) -> bool,
+    cells: usize,
+    alone: Handler,
 }
 
+/// Every ordered pair of these gets a handler, so each one added costs more than the last.
+macro_rules! common {
+    ($($run:ty),* $(,)?) => {
+        const COMMON: &[Common] = &[$(Common { matches: <$run>::matches, cells: <$run>::CELLS, alone: handler::<$run> }),*];
+        static PAIRS: [[Handler; COMMON.len()]; COMMON.len()] = common!(@rows [$($run),*] $($run),*);
+    };
+    (@rows $all:tt $($first:ty),*) => { [$(common!(@row $first, $all)),*] };
+    (@row $first:ty, [$($second:ty),*]) => { [$(handler::<Then<$first, $second>>),*] };
+}
+
+// The first that matches is taken, so the longer runs come first.
 common! {
+    // A push, a pop, and the two ways to record flags.
+    Then<Store<W64, 1, false>, Reserve<W64>>,
+    Then<Store<W64, 1, true>, Reserve<W64>>,
+    Then<Load<W64, 1, false>, AddConstant<W64>>,
+    Then<Constant, Then<Copy, Constant>>,
+    Then<Constant, Then<Copy, Copy>>,
+    Reserve<W32>,
+    Then<FaultIf<{ Cond::AddOverflows as usize }, W32, true>, AddConstant<W32>>,
     Constant,
     Copy,
+    Select,
     Extend<W32>,
+    AddConstant<W32>,
+    AddConstant<W64>,
     Arithmetic<{ Alu::Add as usize }, W32, false>,
-    Arithmetic<{ Alu::Add as usize }, W32, true>,
     Arithmetic<{ Alu::Add as usize }, W64, false>,
-    Arithmetic<{ Alu::Add as usize }, W64, true>,
     Arithmetic<{ Alu::Sub as usize }, W32, false>,
     Arithmetic<{ Alu::Mul as usize }, W32, false>,
     Arithmetic<{ Alu::Xor as usize }, W32, false>,
@@ -39,38 +59,39 @@ common! {
     Arithmetic<{ Alu::Shr as usize }, W32, true>,
     Lea<2>,
     Compare<{ Cond::Lt as usize }, W32, false>,
-    Load<W8, 0, false>,
     Load<W32, 0, false>,
     Load<W32, 1, false>,
     Load<W32, 3, false>,
     Load<W64, 1, false>,
+    Store<W8, 0, false>,
     Store<W32, 0, false>,
     Store<W32, 1, false>,
     Store<W32, 3, false>,
-    Store<W64, 1, false>,
     Branch<{ Cond::Eq as usize }, W32, false>,
     Branch<{ Cond::Eq as usize }, W32, true>,
     Branch<{ Cond::Eq as usize }, W64, false>,
+    Branch<{ Cond::Eq as usize }, W64, true>,
+    Branch<{ Cond::Ne as usize }, W32, false>,
     Branch<{ Cond::Ne as usize }, W32, true>,
     Branch<{ Cond::Lt as usize }, W32, false>,
     Branch<{ Cond::Ge as usize }, W32, false>,
-    Branch<{ Cond::Le as usize }, W32, false>,
-    Branch<{ Cond::Gt as usize }, W32, false>,
-    FaultIf<{ Cond::AddOverflows as usize }, W32, true>,
-    WatchStack<false>,
+    Branch<{ Cond::Gt as usize }, W32, true>,
     Goto,
     Jump,
 }
 
-/// The second cell of a pair keeps its own handler, for when the first takes its slow path.
+/// Every cell gets a handler that starts with its own action, since a slow path can go on from any.
 pub fn fuse(cells: &mut [Cell], actions: &[TypeId]) {
-    let kinds: Vec<_> = actions
-        .iter()
-        .map(|action| COMMON.iter().position(|common| common == action))
-        .collect();
-    for (cell, kinds) in cells.iter_mut().zip(kinds.windows(2)) {
-        if let [Some(first), Some(second)] = *kinds {
-            cell.handler = HANDLERS[first][second];
+    let common_at = |start| {
+        COMMON
+            .iter()
+            .position(|common| (common.matches)(&actions[start..]))
+    };
+    let kinds: Vec<Option<usize>> = (0..=actions.len()).map(common_at).collect();
+    for (index, cell) in cells.iter_mut().enumerate() {
+        if let Some(first) = kinds[index] {
+            let second = kinds[index + COMMON[first].cells];
+            cell.handler = second.map_or(COMMON[first].alone, |second| PAIRS[first][second]);
         }
     }
 }

@@ -7,9 +7,10 @@ use super::actions::{
     Other, Select, Store, WatchStack, form_of,
 };
 use super::pairs;
-use super::thread::{Action, Cell, Handler, Thread, UNLINKED, single};
+use super::run::handler;
+use super::thread::{Action, Cell, Handler, Thread, UNLINKED};
 use super::trace::Step;
-use crate::machine::{Address, Op, Slot, Stack, Test, Value};
+use crate::machine::{Address, Cond, Op, Slot, Stack, Test, Value};
 
 #[derive(Clone, Copy)]
 struct Choice {
@@ -19,7 +20,7 @@ struct Choice {
 
 fn choose<A: Action>() -> Choice {
     Choice {
-        handler: single::<A>,
+        handler: handler::<A>,
         action: TypeId::of::<A>(),
     }
 }
@@ -55,7 +56,7 @@ fn is_constant(value: Value) -> bool {
 }
 
 const BLANK: Cell = Cell {
-    handler: single::<Other>,
+    handler: handler::<Other>,
     constant: 0,
     extra: 0,
     link: UNLINKED,
@@ -144,7 +145,7 @@ impl Selector<'_> {
             extra: step.after.0,
             ..BLANK
         };
-        match step.op {
+        match with_usual_order(step.op) {
             Op::Move {
                 to,
                 from: Value::Const(value),
@@ -310,6 +311,21 @@ impl Selector<'_> {
             | Op::Halt => (choose::<Other>(), BLANK),
         }
     }
+}
+
+/// Turns `a > b` into `b < a` and the like, which leaves fewer kinds of cell to fuse.
+fn with_usual_order(mut op: Op) -> Op {
+    if let Op::Compare { test, .. } | Op::Branch { test, .. } = &mut op
+        && !is_constant(test.b)
+    {
+        let cond = match test.cond {
+            Cond::Gt => Cond::Lt,
+            Cond::Le => Cond::Ge,
+            _ => return op,
+        };
+        *test = Test::new(cond, test.width, test.b, test.a);
+    }
+    op
 }
 
 fn addressing(address: Address) -> Cell {

@@ -3,12 +3,11 @@
 //! An optimised build turns those calls into jumps. Nothing relies on that, since a slice of the
 //! run is short enough for the host's stack either way.
 
-use super::tally::Tally;
 use super::trace::Step;
 use crate::machine::{Slot, State};
 
-/// Takes the cells from its own onwards, and gives how many were left where the slice ended.
-pub type Handler = fn(&mut State, &[Cell], &Thread) -> usize;
+/// Takes the cells from its own onwards and the count of waiting hits, and gives how many were left where the slice ended.
+pub type Handler = fn(&mut State, &[Cell], &Thread, usize) -> usize;
 
 pub const UNLINKED: u32 = u32::MAX;
 const JUMP_TARGETS: usize = 512;
@@ -79,70 +78,10 @@ pub enum Turn {
 
 /// One kind of cell. The types that implement it hold nothing but constants.
 pub trait Action: 'static {
-    fn quickly(state: &mut State, cell: &Cell) -> Turn;
+    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn;
 
     /// Says whether the trace can go on. If it cannot, the state is as it was.
     fn slowly(_state: &mut State, _cells: &[Cell], _thread: &Thread) -> bool {
         false
-    }
-}
-
-/// Carries out the first cell, and gives up control unless the next one is to follow.
-macro_rules! carry_out {
-    ($action:ty, $state:ident, $cell:expr, $cells:expr, $thread:ident) => {
-        match <$action>::quickly($state, $cell) {
-            Turn::Next => {}
-            Turn::Slow => return slow::<$action>($state, $cells, $thread),
-            Turn::Exit => return leave($state, $cell, $cell.link, $cells.len(), $thread),
-            Turn::Jump(pc) => {
-                $state.pc = pc;
-                return leave(
-                    $state,
-                    $cell,
-                    $thread.recall(pc).unwrap_or(UNLINKED),
-                    $cells.len(),
-                    $thread,
-                );
-            }
-        }
-    };
-}
-
-/// Every trace is followed by a spare cell, so these patterns always match.
-pub fn single<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
-    let [cell, next, ..] = cells else { return 0 };
-    carry_out!(A, state, cell, cells, thread);
-    (next.handler)(state, &cells[1..], thread)
-}
-
-/// Two cells for the price of one dispatch.
-pub fn pair<A: Action, B: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
-    let [first, second, next, ..] = cells else {
-        return 0;
-    };
-    carry_out!(A, state, first, cells, thread);
-    carry_out!(B, state, second, &cells[1..], thread);
-    (next.handler)(state, &cells[2..], thread)
-}
-
-#[inline(never)]
-#[cold]
-fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
-    match cells {
-        [_, next, ..] if A::slowly(state, cells, thread) => {
-            (next.handler)(state, &cells[1..], thread)
-        }
-        _ => cells.len(),
-    }
-}
-
-#[inline(always)]
-fn leave(state: &mut State, cell: &Cell, link: u32, left: usize, thread: &Thread) -> usize {
-    state.tally = state.tally.plus(Tally(cell.extra));
-    match thread.cells.get(link as usize..) {
-        Some(cells @ [first, ..]) if !state.tally.has_expired() => {
-            (first.handler)(state, cells, thread)
-        }
-        _ => left,
     }
 }

@@ -3,7 +3,7 @@
 
 use super::propagate::Propagator;
 use super::tally::Tally;
-use crate::machine::{Code, Flow, Lowering, Op, Stack, Stop, Value};
+use crate::machine::{Code, Lowering, Op, Stack, Stop, Value};
 
 /// The most instructions in a trace.
 pub const LONGEST: u64 = 48;
@@ -67,8 +67,8 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
                     onward = Onward::To(target);
                     break;
                 }
-                // A backward branch is most often taken, so the exit is its other side.
-                Some(Op::Branch { test, target }) if is_last && target <= pc => {
+                // A branch that closes the trace's loop is most often taken, so its other side exits.
+                Some(Op::Branch { test, target }) if is_last && target == start => {
                     emit(Op::Branch {
                         test: test.negated(),
                         target: instruction.next,
@@ -87,10 +87,10 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
         let Onward::To(next) = onward else {
             return Ok(steps);
         };
-        // The head of a loop gets a trace of its own.
+        // An inner loop gets a trace of its own.
         let ends = match next == start {
             true => visited.len() >= UNROLLED,
-            false => next <= pc && instruction.flow == Flow::Plain,
+            false => !visited[1..].contains(&start) && visited.contains(&next),
         };
         pc = next;
         if ends || visited.len() as u64 == LONGEST {
