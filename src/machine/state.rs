@@ -1,4 +1,5 @@
-//! Everything about a machine that changes as it runs. A clone is a checkpoint.
+//! Everything about a machine that changes as it runs. A clone is a checkpoint. It holds some
+//! 100 KB of tables in line, where the engine reaches them fastest, so keep it in a box.
 
 use std::ops::Range;
 
