@@ -55,6 +55,8 @@ pub enum Reach {
 pub enum Origin {
     #[default]
     Constant,
+    /// A constant defined further down, for which GNU as has left a full field.
+    Late,
     /// An address in the instruction's own section, which a short jump can reach.
     Nearby,
     /// Any other address.
@@ -76,7 +78,11 @@ impl Value {
     }
 
     pub fn is_address(self) -> bool {
-        self.origin != Origin::Constant
+        matches!(self.origin, Origin::Nearby | Origin::Elsewhere)
+    }
+
+    pub fn may_be_short(self) -> bool {
+        self.origin == Origin::Constant
     }
 }
 

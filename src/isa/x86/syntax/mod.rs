@@ -108,6 +108,18 @@ fn explain_undefined(name: &str) -> Option<String> {
     {
         return Some(format!("on Linux the name has no underscore: `{plain}`"));
     }
+    let digits = name.strip_suffix(['h', 'H']).unwrap_or_default();
+    if digits.len() > 1 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return Some(format!(
+            "a hexadecimal number must start with a digit: `0{name}`"
+        ));
+    }
+    let general = registers::all().filter(|register| register.is_gpr32() || register.is_gpr64());
+    if name.len() > 2
+        && let Some(help) = did_you_mean(name, general.map(registers::name))
+    {
+        return Some(help);
+    }
     // A short name is near too many others.
     (name.len() > 4)
         .then(|| did_you_mean(name, library::names()))

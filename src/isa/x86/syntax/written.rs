@@ -6,7 +6,7 @@ use iced_x86::Mnemonic;
 use smallvec::SmallVec;
 
 use super::encode::{Doubt, encode};
-use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Value};
+use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Syntax, Value};
 use super::mnemonics;
 use crate::asm::gnu::{Kind, Statement};
 use crate::asm::{Base, Builder, Deferred, Expr, Options, Parsed, Place, Problem};
@@ -153,7 +153,8 @@ impl Waiting {
         for (index, expr) in &self.written.unknown {
             let found = place.value(expr)?;
             let origin = match found.base {
-                Base::Constant => Origin::Constant,
+                Base::Constant if instruction.syntax == Syntax::Nasm => Origin::Constant,
+                Base::Constant => Origin::Late,
                 // A jump that once needed the long form keeps it.
                 Base::Section(section)
                     if section == place.section && place.size < self.full_size =>

@@ -8,7 +8,7 @@ use super::super::instruction::{
 };
 use super::super::registers;
 use super::forms::{self, Form, Slot};
-use super::{Doubt, explain, wording};
+use super::{Doubt, explain, mismatch, wording};
 use crate::asm::Parsed;
 
 pub struct Choice {
@@ -38,7 +38,7 @@ pub fn form(instruction: &Instruction, address: u64, bits: u32) -> Parsed<Choice
             let doubt = Some(explain::too_large(instruction, form, address)?);
             Ok(Choice { form, doubt })
         }
-        None => Err(explain::no_form(instruction, bits)),
+        None => Err(mismatch::explain(instruction, bits)),
     }
 }
 
@@ -240,7 +240,7 @@ impl Matcher<'_> {
                 self.holds_constant(form, size, extended, constant)
             }
             (Slot::One, Operand::Immediate(count)) => {
-                count.value.number == 1 && !count.value.is_address() && count.size == 0
+                count.value.number == 1 && count.value.may_be_short() && count.size == 0
             }
             (Slot::Target(size), Operand::Immediate(target)) => {
                 self.reaches(form, size, target.value)
@@ -282,7 +282,9 @@ impl Matcher<'_> {
                 && constant.size != 4;
             return size >= 4 && !wants_all_bits;
         }
-        fits(number, extended) && sign_extend(number, extended) == sign_extend(number, size)
+        (!is_short || constant.value.may_be_short())
+            && fits(number, extended)
+            && sign_extend(number, extended) == sign_extend(number, size)
     }
 
     fn reaches(&self, form: &Form, size: u16, target: Value) -> bool {

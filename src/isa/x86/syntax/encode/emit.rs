@@ -128,8 +128,11 @@ fn set_operand(
 fn is_well_formed(memory: &Memory) -> bool {
     let is_pointer =
         |register: Register| register == Register::None || register.is_gpr() && !register.is_gpr8();
-    (is_pointer(memory.base) || memory.base.is_ip())
-        && (is_pointer(memory.index) || memory.index.is_vector_register())
+    let Memory { base, index, .. } = *memory;
+    let sizes_agree = base == Register::None || !index.is_gpr() || base.size() == index.size();
+    (is_pointer(base) || base.is_ip())
+        && (is_pointer(index) || index.is_vector_register())
+        && sizes_agree
 }
 
 fn set_memory(iced: &mut iced_x86::Instruction, memory: &Memory, is_offset: bool, bits: u32) {
@@ -146,7 +149,7 @@ fn set_memory(iced: &mut iced_x86::Instruction, memory: &Memory, is_offset: bool
     let width = general.map_or(bits as u16 / 8, |register| register.size() as u16);
     let number = sign_extend(memory.displacement.number, width.max(2));
     let size = match memory.displacement_size {
-        _ if !base.is_gpr() || is_address => width,
+        _ if !base.is_gpr() || !memory.displacement.may_be_short() => width,
         0 if number == 0 => 0,
         // iced lengthens a displacement that does not fit a byte.
         0 | 1 => 1,

@@ -83,13 +83,15 @@ fn rename(instruction: &mut Cow<Instruction>, bits: u32) {
         (Movsd, [Operand::Register(to), _]) if to.is_gpr64() && operation.size == 4 => {
             (Movsxd, 0, 4)
         }
-        (Pusha, _) => (by_size([Pusha, Pushad, Pushad]), 0, 0),
-        (Popa, _) => (by_size([Popa, Popad, Popad]), 0, 0),
+        (Pusha, _) => (by_size([Pusha, Pushad, Pusha]), 0, 0),
+        (Popa, _) => (by_size([Popa, Popad, Popa]), 0, 0),
         (Pushf, _) => (by_size([Pushf, Pushfd, Pushfq]), 0, 0),
         (Popf, _) => (by_size([Popf, Popfd, Popfq]), 0, 0),
         (Iret, _) if operation.size == 8 => (Iretq, 0, 0),
         (Iret, _) if operation.size != 2 => (Iretd, 0, 0),
-        (Int, [Operand::Immediate(vector)]) if gnu && vector.value.number == 3 => {
+        (Int, [Operand::Immediate(vector)])
+            if gnu && vector.value.number == 3 && vector.value.may_be_short() =>
+        {
             instruction.to_mut().operands.clear();
             (Int3, 0, 0)
         }
