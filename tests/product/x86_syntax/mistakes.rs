@@ -96,6 +96,7 @@ fn what_assemblers_let_pass_gets_a_warning() {
         ("mov al, 300", "becomes 44"),
         ("mov al, LATER\nLATER equ 300", "becomes 44"),
         ("mov eax, 1\nrett", "did you mean `ret`?"),
+        ("push [ebp-8]", "`push dword [...]`"),
         ("mov $1, (%eax)", "taken as `movl`"),
         ("section .bss\nx db 5", "only zeros"),
     ];

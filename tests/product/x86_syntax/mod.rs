@@ -12,7 +12,10 @@ use crate::common::{Folder, Ran};
 fn grade(command: &str, isa: &str, source: impl AsRef<[u8]>, more: &[&str]) -> Ran {
     let folder = Folder::new();
     folder.write("answer.s", source);
-    folder.grade(&[&[command, "answer.s", "--isa", isa], more].concat())
+    let mut ran = folder.grade(&[&[command, "answer.s", "--isa", isa], more].concat());
+    // Messages are wrapped to the terminal's width.
+    ran.stderr = ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+    ran
 }
 
 /// The bytes in a listing, in hexadecimal with spaces between.

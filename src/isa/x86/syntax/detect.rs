@@ -75,7 +75,8 @@ impl Tally {
         {
             self.gnu_directives += 1;
         } else if nasm::is_directive(&first)
-            || nasm::is_data_keyword(&second) && !gnu::is_mnemonic(&first)
+            || nasm::is_data_keyword(&second)
+                && !matches!(words.kind(2), Kind::End | Kind::Comma | Kind::Open)
         {
             self.nasm_directives += 1;
         } else if any(&|index| words.kind(index - 1) == Kind::Percent && is_register(index)) {

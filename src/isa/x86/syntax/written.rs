@@ -121,21 +121,25 @@ impl Written {
             builder.bytes(&bytes);
             return Ok(());
         }
-        let operation = self.instruction.operation;
-        let relaxes = self.has_target()
-            && operation.reach == Reach::Any
-            && operation.mnemonic != Mnemonic::Call
-            && operation.mnemonic != Mnemonic::Xbegin;
+        let full_size = bytes.len();
         let short_size = self.instruction.prefixes.len() + 2;
-        let is_settled = self.has_target() && !(relaxes && bytes.len() > short_size + 1);
+        let has_target = self.has_target();
+        let relaxes = self.instruction.operation.reach == Reach::Any
+            && !matches!(
+                self.instruction.operation.mnemonic,
+                Mnemonic::Call | Mnemonic::Xbegin
+            )
+            && full_size > short_size + 1;
+        // NASM shortens a field for a constant that is defined later, and GNU as does not.
+        let may_shorten = self.instruction.syntax == Syntax::Nasm;
         let waiting = Waiting {
             written: self,
-            full_size: bytes.len(),
+            full_size,
         };
-        match (is_settled, relaxes) {
-            (true, _) => builder.defer_fixed(bytes.len(), waiting),
-            (false, true) => builder.defer(short_size, waiting),
-            (false, false) => builder.defer(1, waiting),
+        match (has_target, relaxes) {
+            (true, true) => builder.defer(short_size, waiting),
+            (true, false) => builder.defer_fixed(full_size, waiting),
+            (false, _) => builder.defer(if may_shorten { 1 } else { full_size }, waiting),
         }
         Ok(())
     }

@@ -117,7 +117,7 @@ far_away:
         mov     eax, [count]
         mov     eax, [abs count]
         mov     eax, [buffer + rbx]
-        jrcxz   far_away
+        jrcxz   $
         default abs
 %else
         pusha

@@ -13,7 +13,7 @@
 %define  join(a, b) a %+ b
 %define  item2 22
 %assign  n 2
-        db      area(WIDTH, 2), area(area(1, 2), 3), alias(3), LOUD, FROZEN, WIDTH
+        db      area(WIDTH, 2), area(area(2), 3), FROZEN, WIDTH, LOUD, alias(3)
         db      join(item, 2), item%[n], "WIDTH", \
                 n * 3
 %undef   itself

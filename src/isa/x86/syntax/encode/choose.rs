@@ -89,7 +89,10 @@ impl Matcher<'_> {
         sizes.sort_unstable();
         sizes.dedup();
         let (size, doubt) = match self.default_size(&sizes) {
-            Some(size) => (size, None),
+            Some(size) => (
+                size,
+                explain::unsized_push(instruction, size).map(Doubt::Size),
+            ),
             None if instruction.syntax == Syntax::Att => {
                 let size = att_guess(instruction.operation.mnemonic, &sizes);
                 let warning = explain::guessed_size(instruction, &sizes, size);
@@ -275,14 +278,15 @@ impl Matcher<'_> {
         if self.constants == Constants::MayBeCut {
             return !is_short || constant.size == 1;
         }
+        let wants_all_bits = self.instruction.syntax == Syntax::Nasm
+            && form.code == Code::Mov_rm64_imm32
+            && self.instruction.memory().is_none()
+            && constant.size != 4;
         if constant.value.is_address() {
-            let wants_all_bits = self.instruction.syntax == Syntax::Nasm
-                && form.code == Code::Mov_rm64_imm32
-                && self.instruction.memory().is_none()
-                && constant.size != 4;
             return size >= 4 && !wants_all_bits;
         }
-        (!is_short || constant.value.may_be_short())
+        !(constant.strict && wants_all_bits)
+            && (!is_short || constant.value.may_be_short())
             && fits(number, extended)
             && sign_extend(number, extended) == sign_extend(number, size)
     }

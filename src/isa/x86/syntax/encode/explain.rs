@@ -1,6 +1,6 @@
 //! What is wrong with a size, a value or an address, in operands that are otherwise right.
 
-use iced_x86::Register;
+use iced_x86::{Mnemonic, Register};
 
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::registers;
@@ -30,6 +30,21 @@ pub fn guessed_size(instruction: &Instruction, sizes: &[u16], guess: u16) -> Pro
         size_spelling(instruction, guess)
     ))
     .with_help(format!("write {}", size_choices(instruction, sizes)))
+}
+
+/// The size is plain enough, but NASM itself asks for it.
+pub fn unsized_push(instruction: &Instruction, size: u16) -> Option<Problem> {
+    let uses_stack = matches!(
+        instruction.operation.mnemonic,
+        Mnemonic::Push | Mnemonic::Pop
+    );
+    (uses_stack && instruction.syntax == Syntax::Nasm).then(|| {
+        Problem::new("NASM itself refuses this line, as it gives no size").with_help(format!(
+            "write `{} {} [...]`",
+            name(instruction),
+            size_spelling(instruction, size)
+        ))
+    })
 }
 
 fn size_choices(instruction: &Instruction, sizes: &[u16]) -> String {

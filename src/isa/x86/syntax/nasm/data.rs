@@ -188,7 +188,10 @@ pub fn repeat(
             return Ok(vec![Item::Fill(count, written.bytes(builder)?)]);
         }
         [Item::Fill(inner, _)] => {
-            *inner = Expr::binary(BinaryOp::Multiply, count, inner.clone());
+            *inner = match (count.as_number(), inner.as_number()) {
+                (Some(outer), Some(inner)) => Expr::Number(outer.saturating_mul(inner)),
+                _ => Expr::binary(BinaryOp::Multiply, count, inner.clone()),
+            };
             return Ok(items);
         }
         _ => {}
