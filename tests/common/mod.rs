@@ -108,3 +108,25 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
         ..Default::default()
     }
 }
+
+/// The first test's result for a submission, in a lab of `isa` whose one test is `test`.
+pub fn first_test(isa: &str, test: &str, source: &str) -> serde_json::Value {
+    let lab = format!("title = 't'\nisa = '{isa}'\n[[test]]\n{test}");
+    grade_source(&lab, source, &["--format", "json"]).json()["tests"][0].take()
+}
+
+/// Holds that one of `findings` has this kind and line, and says all of `words`.
+#[track_caller]
+pub fn assert_found(findings: &serde_json::Value, kind: &str, line: u32, words: &[&str]) {
+    let is_it = |finding: &serde_json::Value| {
+        let text = finding.to_string();
+        finding["kind"] == kind
+            && finding["line"] == line
+            && words.iter().all(|word| text.contains(word))
+    };
+    let all = findings.as_array().unwrap();
+    assert!(
+        all.iter().any(is_it),
+        "no {kind} on line {line} with {words:?} in {findings:#}"
+    );
+}

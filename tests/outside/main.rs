@@ -5,7 +5,6 @@ mod common;
 
 mod batch;
 mod debug;
-mod diagnose;
 mod mips;
 mod riscv;
 mod x86_exec;

@@ -1,0 +1,77 @@
+//! Holds the one-way order of the folders of `src`.
+
+use std::path::Path;
+
+const ORDER: [&str; 9] = [
+    "asm", "machine", "isa", "diagnose", "grading", "replay", "report", "batch", "cli",
+];
+
+fn may_use(user: &str, used: &str) -> bool {
+    let place = |folder| ORDER.iter().position(|known| *known == folder);
+    match (place(user), place(used)) {
+        (Some(user), Some(used)) => used <= user,
+        (Some(_), None) => used == "lab" && place(user) >= place("grading"),
+        (None, _) => user == "lab" && used == "lab",
+    }
+}
+
+/// Each file's folder, path and text.
+fn sources() -> impl Iterator<Item = (String, String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let entries = walkdir::WalkDir::new(&root)
+        .min_depth(2)
+        .into_iter()
+        .map(Result::unwrap);
+    entries
+        .filter(|entry| {
+            entry
+                .path()
+                .extension()
+                .is_some_and(|ending| ending == "rs")
+        })
+        .map(move |entry| {
+            let path = entry.path().strip_prefix(&root).unwrap();
+            let folder = path.iter().next().unwrap().to_string_lossy().into_owned();
+            (
+                folder,
+                path.display().to_string(),
+                std::fs::read_to_string(entry.path()).unwrap(),
+            )
+        })
+}
+
+#[test]
+fn each_folder_uses_only_those_before_it() {
+    let mut uses = 0;
+    for (folder, path, text) in sources() {
+        for rest in text.split("crate::").skip(1) {
+            let used = rest
+                .split(|letter: char| !letter.is_alphanumeric())
+                .next()
+                .unwrap();
+            assert!(may_use(&folder, used), "{path} uses `{used}`");
+            uses += 1;
+        }
+    }
+    assert!(uses > 100);
+}
+
+#[test]
+fn nothing_that_a_guest_can_reach_does_input_or_output() {
+    let sandboxed = sources().filter(|(folder, ..)| ORDER[..4].contains(&folder.as_str()));
+    for (_, path, text) in sandboxed {
+        for door in [
+            "std::fs",
+            "std::net",
+            "std::process",
+            "std::env",
+            "std::time",
+            "std::thread",
+            "io::stdin",
+            "io::stdout",
+            "println!",
+        ] {
+            assert!(!text.contains(door), "{path} uses `{door}`");
+        }
+    }
+}
