@@ -83,7 +83,15 @@ impl Astray<'_> {
                 .wrapping_mul(abi.unit)
         };
         let by = imbalance(abi, self.frame.stack_pointer, self.state.stack_pointer());
-        let spoiled = copy.filter(|&address| held(address) == target && !is_stale);
+        // A jump may ignore the low bit of its register.
+        let taken = if abi.link == Link::Stack {
+            target
+        } else {
+            abi.linked_address(self.state)
+        };
+        let spoiled = copy.filter(|&address| {
+            held(address) == taken && Some(taken) != self.frame.return_address && !is_stale
+        });
         if let Some(overwriting) = spoiled.and_then(&mut writer) {
             let saved = self
                 .custody

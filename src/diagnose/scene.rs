@@ -140,15 +140,17 @@ impl Scene<'_> {
         }
     }
 
-    /// A number, in hex if it is too large to be anything but an address or junk.
+    /// A number, in hex if it is most likely an address or junk.
     pub fn number(&self, value: u64) -> String {
         let width = if value >> 32 == 0 {
             Width::W32
         } else {
             self.abi.word
         };
+        let is_address =
+            self.abi.unit == 1 && value >= 1 << 20 && self.image.segment_at(value).is_some();
         match width.signed(value) {
-            small if small.unsigned_abs() < 1 << 20 => small.to_string(),
+            small if small.unsigned_abs() < 1 << 28 && !is_address => small.to_string(),
             _ => format!("{:#x}", value & width.mask()),
         }
     }

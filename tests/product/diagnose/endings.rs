@@ -67,7 +67,7 @@ fn the_limit_shows_how_the_counter_moves() {
         &result["problems"],
         "limit",
         4,
-        &["`t0` goes 0x65b9a7 → 0x65b9a9 → 0x65b9ab"],
+        &["`t0` goes 6666661 → 6666663 → 6666665"],
     );
 }
 
