@@ -1,5 +1,6 @@
 //! `grade LAB [FILE]`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -120,6 +121,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ),
     };
     terminal::print(&report)?;
+    if is_text && !opening.is_empty() && io::stdout().is_terminal() {
+        // The report has most likely pushed the task off the screen.
+        let wanted = report::shell_words(&args.lab);
+        terminal::eprint(&format!(
+            "\nYour task is above. `grade {wanted} --task` shows it again.\n"
+        ));
+    }
     Ok(ExitCode::from(status))
 }
 

@@ -10,8 +10,8 @@ use crate::asm::Options;
 use crate::grading::result::Levels;
 use crate::grading::{Plain, PlainError};
 use crate::report::page::Tone;
-use crate::report::profile;
 use crate::report::text::{self, Severity};
+use crate::report::{cells, profile};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,6 +67,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         }
     };
     let mid_line = console.close()?;
+    if call.is_none() {
+        text::facts(&mut page, &cells::left_by(plain.process()));
+    }
     let ended = plain.ended(args.notes);
     text::facts(&mut page, &ended.outcome);
     text::findings(&mut page, Severity::Problem, &ended.problems);

@@ -40,7 +40,7 @@ pub fn find_or_write(page: &mut Page, lab: &Lab) -> Result<Files> {
 pub fn task(page: &mut Page, lab: &Lab) {
     if !lab.spec.task.trim().is_empty() {
         page.heading(Tone::Strong.of("Your task"));
-        page.prose(2, Tone::Plain, &lab.spec.task);
+        page.prose(0, Tone::Plain, &lab.spec.task);
         page.gap();
     }
 }

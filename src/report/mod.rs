@@ -1,6 +1,7 @@
 //! Renders a result, one file or folder a format.
 
 mod account;
+pub mod cells;
 pub mod check;
 mod diff;
 pub mod file;

@@ -3,7 +3,7 @@
 use colored::Colorize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::one_line;
+use super::{one_line, untabbed};
 
 /// The columns that a page fills.
 pub const WIDTH: usize = 80;
@@ -107,8 +107,8 @@ impl Page {
         self.paint(lead.tone, &lead.text);
         let mut margin = 0;
         for line in text.trim_end().split('\n') {
-            let line = one_line(line.trim_end());
-            let mut rest = line.as_ref();
+            let line = untabbed(line.trim_end());
+            let mut rest = line.as_str();
             loop {
                 let (first, later) = break_line(rest, room);
                 self.pad(margin);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use unicode_width::UnicodeWidthStr;
 
 use super::clipped;
@@ -89,14 +89,20 @@ fn excerpts(page: &mut Page, level: Level, found: &Finding) {
         .map(|at| (at, AnnotationKind::Primary, found.label.as_deref()));
     let related = found.related.iter();
     let related = related.map(|other| (&other.at, AnnotationKind::Context, Some(&*other.label)));
-    let all: Vec<_> = own.chain(related).collect();
-    let Some(last_line) = all.iter().map(|(at, ..)| at.line).max() else {
+    let mut all: Vec<_> = own.chain(related).collect();
+    let Some(&(first, ..)) = all.first() else {
         return;
     };
-    let digits = last_line.to_string().len();
+    all.sort_by_key(|(at, ..)| (at.file != first.file, &at.file, at.line));
+    let digits = all
+        .iter()
+        .map(|(at, ..)| at.line.to_string().len())
+        .max()
+        .unwrap_or(1);
     let room = WIDTH - INDENT - digits - " | ".len();
-    let mut group = Group::with_level(level);
-    let mut last_file = None;
+    let origin = Origin::path(one_line(&first.file)).line(first.line as usize);
+    let mut group = Group::with_level(level).element(origin);
+    let mut last_file = &first.file;
     let mut overflows = Vec::new();
     for (at, kind, label) in all {
         let (source, span) = fitted(at, room);
@@ -104,7 +110,7 @@ fn excerpts(page: &mut Page, level: Level, found: &Finding) {
         let fits = source[..span.end].width() + 1 + label.width() <= room;
         overflows
             .push((!fits).then(|| (source[..span.start].width().min(room / 2), label.clone())));
-        let is_new_file = last_file.replace(&at.file) != Some(&at.file);
+        let is_new_file = std::mem::replace(&mut last_file, &at.file) != &at.file;
         let snippet = Snippet::source(source).line_start(at.line as usize);
         let snippet = snippet.path(is_new_file.then(|| one_line(&at.file)));
         group = group.element(snippet.annotation(kind.span(span).label(fits.then_some(label))));

@@ -124,7 +124,22 @@ fn a_full_disk_is_reported() {
 
 #[test]
 fn a_listing_shows_every_word_of_every_line() {
-    let ran = with("asm", &format!("{EXITS_WITH_INPUT}\tjal\telsewhere\n"), &[]);
-    assert_eq!(ran.status, 0);
+    assert_eq!(with("asm", "jal elsewhere", &[]).status, 0);
+    let ran = with("asm", EXITS_WITH_INPUT, &[]);
     assert_snapshot!(ran.stdout);
+}
+
+#[test]
+fn a_tiny_program_shows_what_it_left() {
+    let folder = Folder::new();
+    folder.write(
+        "a.s",
+        "SUBd 0 3 A\nADDd 0 0 B\nADDd 0 9 0x60\nADDd 0 4 r2\nPUSH A\nPUSHi 7\n",
+    );
+    let ran = folder.grade(&["run", "a.s", "--isa", "tiny"]);
+    let words: Vec<_> = ran.stderr.split_whitespace().collect();
+    assert_eq!(
+        words.join(" "),
+        "A -3 B 0 0x60 9 0x82 1282 r2 4 stack [-3, 7]"
+    );
 }

@@ -197,7 +197,7 @@ fn a_long_line_keeps_its_code_and_its_label() {
     );
     let text = report(&twice_lab(&[3]), &source);
     assert!(
-        text.contains("1 | twice:") && text.contains("+ 0 + 0 # …"),
+        text.contains("1 | twice:") && text.contains("+ 0 + 0 …"),
         "{text}"
     );
     assert!(text.contains("^\n    | last written here\n"), "{text}");
