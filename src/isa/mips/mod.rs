@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::assembler::SYNTAX;
 use self::registers::{A0, RA, REGISTERS, SP, integer};
-use super::{Abi, Argument, Entry, Isa, Link, Returned, Scalar, entry_point};
+use super::{Abi, Argument, Isa, Link, Returned, Scalar, risc};
 use crate::asm::{Assembled, Image, Line, Options, Sources};
 use crate::machine::{Program, State, Width};
 
@@ -63,7 +63,7 @@ impl Mips {
     }
 
     /// Each machine instruction's name, and the slots of its operands.
-    pub fn instructions() -> impl Iterator<Item = (&'static str, &'static [super::risc::Slot])> {
+    pub fn instructions() -> impl Iterator<Item = (&'static str, &'static [risc::Slot])> {
         SYNTAX.table.instructions().map(|row| (row.name, row.slots))
     }
 }
@@ -111,14 +111,7 @@ impl Isa for Mips {
     }
 
     fn start(&self, state: &mut State, image: &Image, _: Option<&str>) {
-        state.pc = match entry_point(image, true) {
-            Entry::Main(address) | Entry::Bare(address) => address,
-            Entry::Empty => ABI.return_address,
-        };
-        // Code that comes before `main` may jump or fall into it, and it may still return.
-        if image.symbol("main").is_some() {
-            state.set(integer(RA), ABI.return_address);
-        }
+        risc::start(state, image, &ABI);
     }
 
     fn status_on_return(&self, _: &State) -> i32 {
