@@ -11,8 +11,16 @@ use super::{control, float};
 use crate::asm::{Image, SegmentKind};
 use crate::machine::Width::{W32, W64};
 use crate::machine::{
-    Address, Alu, FaultKind, Flow, Guest, Lowering, Mode, Op, Place, Program, Slot, Stop, Test,
-    Value, Width,
+    Address, Alu, Cond, Failure, FaultKind, Flow, Guest, Lowering, Mode, Op, Place, Program, Slot,
+    Stop, Test, Value, Width,
+};
+
+static MISALIGNED_DOUBLE: Failure = Failure {
+    kind: FaultKind::Misaligned,
+    message: "a double's address must be a multiple of 4, and this one is not",
+    help: Some(
+        "step through doubles 8 bytes at a time, and put `.align 3` before a `.space` that holds them",
+    ),
 };
 
 pub struct Code {
@@ -60,16 +68,26 @@ impl Code {
     }
 
     /// A double need only lie at a multiple of four, which is all that RARS's stack gives it.
-    fn halves(&self, base: i64, offset: i64) -> [Place; 2] {
-        let low = self.place(W32, base, offset);
-        [
-            low,
-            Place {
-                address: low.address.plus(4),
-                mode: Mode::Continued,
-                ..low
-            },
-        ]
+    fn float_place(&self, out: &mut Lowering, format: Format, base: i64, offset: i64) -> Place {
+        if format == Format::Single {
+            return self.place(W32, base, offset);
+        }
+        let place = self.place(W64, base, offset);
+        if place.mode == Mode::Aligned {
+            let mut address = x(base);
+            if offset % 4 != 0 {
+                address = out.temporary();
+                out.lea(address, place.address);
+            }
+            out.fault_if(
+                Test::new(Cond::SomeBits, W32, address, 3),
+                &MISALIGNED_DOUBLE,
+            );
+        }
+        Place {
+            mode: Mode::Plain,
+            ..place
+        }
     }
 
     fn access(&self, out: &mut Lowering, pc: u64, place: Place, op: Op) {
@@ -77,28 +95,6 @@ impl Code {
             serial::lower_access(out, pc + 4, place.address, op);
         } else {
             out.push(op);
-        }
-    }
-
-    fn load_float(&self, out: &mut Lowering, format: Format, [fd, offset, base]: [i64; 3]) {
-        let [low_place, high_place] = self.halves(base, offset);
-        let (low, high) = (out.temporary(), out.temporary());
-        out.load(low, low_place);
-        if format == Format::Single {
-            return out.alu(Alu::Or, W64, f(fd), low, float::BOX);
-        }
-        out.load(high, high_place);
-        out.alu(Alu::Shl, W64, high, high, 32);
-        out.alu(Alu::Or, W64, f(fd), low, high);
-    }
-
-    fn store_float(&self, out: &mut Lowering, format: Format, [fs, offset, base]: [i64; 3]) {
-        let [low_place, high_place] = self.halves(base, offset);
-        out.store(low_place, f(fs));
-        if format == Format::Double {
-            let high = out.temporary();
-            out.alu(Alu::Shr, W64, high, f(fs), 32);
-            out.store(high_place, high);
         }
     }
 }
@@ -161,8 +157,17 @@ impl Program for Code {
                     },
                 );
             }
-            Action::LoadFloat(format) => self.load_float(out, format, [a, b, c]),
-            Action::StoreFloat(format) => self.store_float(out, format, [a, b, c]),
+            Action::LoadFloat(format) => {
+                let place = self.float_place(out, format, c, b);
+                out.load(f(a), place);
+                if format == Format::Single {
+                    out.alu(Alu::Or, W64, f(a), f(a), float::BOX);
+                }
+            }
+            Action::StoreFloat(format) => {
+                let place = self.float_place(out, format, c, b);
+                out.store(place, f(a));
+            }
             Action::Float(operation, format) => {
                 float::lower(out, operation, format, decoded.values, self.uses_fcsr)
             }

@@ -77,6 +77,7 @@ fn faults_say_what_to_do() {
     assert_fails_with(&run("li a0, 10\necall"), "needs the dialect `venus`");
     assert_fails_with(&run("li a7, 99\necall"), "no system call 99");
     assert_fails_with(&run("lw t0, 2(sp)"), "misaligned");
+    assert_fails_with(&run("fld f0, -6(sp)"), "multiple of 4");
     assert_fails_with(&run("nop\n.word -1"), "no instruction");
     assert_fails_with(&run("fsrmi 6\nfadd.s f0, f0, f0"), "rounding mode");
     assert_fails_with(&run("csrw cycle, t0"), "can only be read");
