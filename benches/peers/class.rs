@@ -11,7 +11,7 @@ use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::common::{Folder, GRADE};
-use crate::measure::{Time, compare, row, seconds, timed};
+use crate::measure::{Time, compare, peak_megabytes, row, seconds, timed};
 use crate::spim::spim;
 
 /// A debug build only tries that this file works.
@@ -111,19 +111,14 @@ fn batch(students: u64, runs: usize) -> (Time, u64) {
 /// Asks Linux for the high-water mark until the process ends.
 fn peak_memory(command: &mut Command) -> u64 {
     let mut child = command.spawn().unwrap();
-    let status = format!("/proc/{}/status", child.id());
-    let kilobytes = || -> Option<u64> {
-        let status = std::fs::read_to_string(&status).ok()?;
-        let figure = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
-        figure.parse().ok()
-    };
+    let process = child.id().to_string();
     let mut peak = 0;
     while child.try_wait().unwrap().is_none() {
-        peak = kilobytes().unwrap_or(peak);
+        peak = peak_megabytes(&process).unwrap_or(peak);
         std::thread::sleep(Duration::from_millis(5));
     }
     assert!(child.wait().unwrap().success());
-    (peak * 1024).div_ceil(1_000_000)
+    peak
 }
 
 /// SPIM's CPU time for the whole class, from a sample of it.

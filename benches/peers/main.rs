@@ -2,16 +2,22 @@
 //!
 //! `cargo bench` measures everything; `cargo bench -- spim class` only the parts that are named.
 
+mod assemblers;
 mod cachegrind;
 mod class;
+mod commands;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod explaining;
 mod measure;
 mod spim;
 
 const PARTS: &[(&str, fn())] = &[
     ("cachegrind", cachegrind::measure),
     ("spim", spim::measure),
+    ("assemblers", assemblers::measure),
+    ("commands", commands::measure),
+    ("explaining", explaining::measure),
     ("class", class::measure),
 ];
 

@@ -76,3 +76,16 @@ pub fn compare(work: &str, ours: f64, peer: &str, theirs: f64) -> f64 {
 pub fn times(ratio: f64) -> String {
     format!("{ratio:.*}× as fast", if ratio < 10.0 { 2 } else { 0 })
 }
+
+/// The most memory that a running process has held, by its number or as `self`.
+pub fn peak_megabytes(process: &str) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes: u64 = status
+        .split_once("VmHWM:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()?;
+    Some((kilobytes * 1024).div_ceil(1_000_000))
+}

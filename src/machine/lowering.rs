@@ -121,7 +121,7 @@ impl Lowering {
         self.instruction.count = 0;
     }
 
-    /// A fresh slot. An instruction may take 60.
+    /// A fresh slot. An instruction may take 58.
     pub fn temporary(&mut self) -> Slot {
         let slot = Slot(Slot::FIRST_TEMPORARY + self.temporaries);
         assert!(

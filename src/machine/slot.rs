@@ -18,7 +18,7 @@ impl Slot {
     /// Where writes to `ZERO` go.
     pub(super) const DISCARD: Slot = Slot(254);
     /// The fast engine's own, for constants that have no place in a cell.
-    pub(super) const SPARE: [Slot; 2] = [Slot(252), Slot(253)];
+    pub(super) const SPARE: [Slot; 4] = [Slot(250), Slot(251), Slot(252), Slot(253)];
 
     pub fn is_register(self) -> bool {
         self.0 < Self::FIRST_FLAG

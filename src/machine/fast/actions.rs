@@ -295,6 +295,31 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Action
     }
 }
 
+/// `link` picks the function, the bytes of `extra` name its arguments' slots, and the constant is
+/// the mask of the width. It has no quick path, so that only its own handler saves registers.
+pub struct Compute;
+impl Action for Compute {
+    #[inline(always)]
+    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
+        Turn::Slow
+    }
+
+    #[inline(always)]
+    fn slowly(state: &mut State, cells: &[Cell], thread: &Thread) -> bool {
+        let cell = &cells[0];
+        let argument =
+            |index: usize| state.slots[Slot(cell.extra.to_le_bytes()[index])] & cell.constant;
+        let value = thread.functions[cell.link as usize](
+            argument(0),
+            argument(1),
+            argument(2),
+            argument(3),
+        );
+        state.slots[cell.to] = value & cell.constant;
+        true
+    }
+}
+
 /// Whatever has no cell of its own is carried out as the exact engine would.
 pub struct Other;
 impl Action for Other {

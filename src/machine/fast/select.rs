@@ -3,8 +3,8 @@
 use std::any::TypeId;
 
 use super::actions::{
-    self, Arithmetic, Branch, Compare, Constant, Extend, FaultIf, Goto, Insert, Jump, Lea, Load,
-    Other, Select, Store, WatchStack, form_of,
+    self, Arithmetic, Branch, Compare, Compute, Constant, Extend, FaultIf, Goto, Insert, Jump, Lea,
+    Load, Other, Select, Store, WatchStack, form_of,
 };
 use super::pairs;
 use super::run::handler;
@@ -304,11 +304,32 @@ impl Selector<'_> {
                     ..BLANK
                 },
             ),
-            Op::Compute { .. }
-            | Op::Load { .. }
-            | Op::Store { .. }
-            | Op::Trap { .. }
-            | Op::Halt => (choose::<Other>(), BLANK),
+            Op::Compute {
+                to,
+                function,
+                args,
+                width,
+            } => {
+                let slots = [0, 1, 2, 3].map(|index| self.slot(step, args[index], index).0);
+                let (link, extra) = (
+                    self.thread.functions.len() as u32,
+                    u32::from_le_bytes(slots).into(),
+                );
+                self.thread.functions.push(function);
+                (
+                    choose::<Compute>(),
+                    Cell {
+                        to,
+                        link,
+                        extra,
+                        constant: width.mask(),
+                        ..BLANK
+                    },
+                )
+            }
+            Op::Load { .. } | Op::Store { .. } | Op::Trap { .. } | Op::Halt => {
+                (choose::<Other>(), BLANK)
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 //! run is short enough for the host's stack either way.
 
 use super::trace::Step;
-use crate::machine::{Slot, State};
+use crate::machine::{Function, Slot, State};
 
 /// Takes the cells from its own onwards and the count of waiting hits, and gives how many were left where the slice ended.
 pub type Handler = fn(&mut State, &[Cell], &Thread, usize) -> usize;
@@ -31,6 +31,8 @@ pub struct Thread {
     pub cells: Vec<Cell>,
     /// What each cell was made from.
     pub steps: Vec<Step>,
+    /// What `Compute` cells call.
+    pub functions: Vec<Function>,
     /// Recent targets of computed jumps, and the cells at which they start.
     jump_targets: [(u64, u32); JUMP_TARGETS],
 }
@@ -40,6 +42,7 @@ impl Default for Thread {
         Self {
             cells: Vec::new(),
             steps: Vec::new(),
+            functions: Vec::new(),
             jump_targets: [(0, UNLINKED); JUMP_TARGETS],
         }
     }
