@@ -217,7 +217,8 @@ impl<'g> Attempt<'g> {
             problems: result.problems,
             notes: result.notes,
         } = self.program.explain(case, run, effort);
-        if !(run.is_right() || test.hidden || result.problems.is_empty()) {
+        if !(run.is_right() || test.hidden || result.problems.is_empty()) && effort.extent.is_some()
+        {
             let called = self.called();
             let first = result.problems.remove(0);
             let first = self

@@ -73,5 +73,14 @@ pub fn finding(measure: Measure, budget: &Budget, stack_unit: &str) -> Finding {
         Some(zero) => format!("{spent}; full marks need at most {allowed}, and {zero} earns none"),
         None => format!("{spent}, but the budget is {allowed}"),
     };
-    Finding::new(Kind::OverBudget, message)
+    Finding::new(Kind::OverBudget, message).help(match measure {
+        Measure::Cycles => {
+            "start with the costliest line: keep values in registers, and walk memory in order"
+        }
+        Measure::Instructions => {
+            "start with the line that runs most: do less in each round, or take fewer rounds"
+        }
+        Measure::Stack => "keep less on the stack, or turn the recursion into a loop",
+        Measure::L1Misses => "walk memory in order, and finish with a cache line before leaving it",
+    })
 }

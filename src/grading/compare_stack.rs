@@ -106,6 +106,22 @@ impl Comparison<'_> {
             index >= items.len().min(expected.len())
                 || items.miss(index, &expected[index]).is_some()
         };
+        if self
+            .view
+            .state
+            .stack()
+            .depth_at(self.view.state.stack_pointer())
+            > self.view.state.stack().limit as i64
+        {
+            let lost = Finding::new(
+                Kind::WrongStack,
+                "the stack pointer no longer points into the stack",
+            );
+            return self.found.add(
+                lost.help("change it only by adding and subtracting"),
+                self.blame_pointer(),
+            );
+        }
         let length = expected.len().max(items.len());
         let (finding, blame) = match (0..length).find(|&index| is_wrong(index)) {
             Some(index) if index < items.len() => self.wrong_item(items, expected, index),

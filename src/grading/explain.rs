@@ -12,6 +12,7 @@ use crate::machine::Stop;
 pub struct Allowance {
     notes: u64,
     failures: Purse,
+    runaways: Purse,
     profiles: Purse,
 }
 
@@ -59,6 +60,7 @@ impl Allowance {
         Self {
             notes: 50_000,
             failures: purse(100_000),
+            runaways: purse(1_000_000),
             profiles: purse(5_000_000),
         }
     }
@@ -76,6 +78,15 @@ impl Allowance {
             }
             false if !matches!(run.stop, Stop::Limit(_)) && self.failures.pays(length) => {
                 Some(Extent::Whole)
+            }
+            // Telling of these takes as long as running them, and they mostly end alike.
+            false
+                if matches!(
+                    run.fault,
+                    Some(Kind::Limit | Kind::StackOverflow | Kind::EndlessLoop)
+                ) =>
+            {
+                self.runaways.pays(length).then_some(Extent::Ends)
             }
             false => run.fault.map(|_| Extent::Ends),
         };
@@ -103,9 +114,11 @@ impl Program {
                 ..
             } = inspection.unwrap_or_default();
             let mut problems = Vec::from_iter(cause.filter(|_| !run.is_right()));
+            let briefly =
+                |kind: Kind| Finding::new(kind, kind.meaning()).at(inquiry.scene.excerpt(run.pc));
             problems.extend(
                 run.fault
-                    .map(|kind| ending.unwrap_or_else(|| Finding::new(kind, kind.meaning()))),
+                    .map(|kind| ending.unwrap_or_else(|| briefly(kind))),
             );
             let traces = effort.extent == Some(Extent::Whole) && !case.test.hidden;
             let wrongs: Vec<_> = run

@@ -142,7 +142,9 @@ pub fn missing(finding: Finding, image: &Image, sources: &Sources, label: &str) 
                 "rename `{}` to `{label}`; capitals matter",
                 near.name
             )),
-        None => finding.help(format!("define `{label}`, spelt exactly so")),
+        None => finding.help(format!(
+            "your code must have the name `{label}`, spelt exactly so"
+        )),
     }
 }
 
@@ -190,10 +192,16 @@ pub fn lack_of_room(view: View<'_>, sources: &Sources, key: &str, size: u64) -> 
         }
         Some(has) if has < needed => {
             let message = format!(
-                "this test puts {needed} {unit} at `{key}`, but only {has} are reserved there"
+                "this test puts {needed} {unit} at `{key}`, but there is room for only {has}"
             );
             Finding::new(Kind::Assembly, message)
                 .help(format!("reserve {needed} {unit} at `{key}`"))
+        }
+        None if parse_address(key).is_none() && !view.is_readable(address, size) => {
+            let message =
+                format!("this test puts its input at `{key}`, which is a constant, not a label");
+            Finding::new(Kind::Assembly, message)
+                .help(format!("reserve {needed} {unit} at a label `{key}`"))
         }
         _ => return None,
     };

@@ -120,6 +120,10 @@ impl<'p> Placer<'p> {
             name: name(),
             range,
         });
+        // Fresh memory is zero, and takes no room until it is touched.
+        if matches!(&value.form, Form::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0)) {
+            return address;
+        }
         let outermost = self.placed[index].name.clone();
         self.write(
             value,

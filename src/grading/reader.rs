@@ -63,7 +63,7 @@ impl<'p> Reader<'p> {
                 .number_at(address, layout.scalar_size(like, PLAIN))
             {
                 Some(bits) => return self.word(like, bits, PLAIN),
-                None => self.unreadable(like.width(), || "outside the program's memory".into()),
+                None => self.unreadable(like.width(), || "nothing (no memory)".into()),
             },
         };
         Value {

@@ -7,8 +7,9 @@ use super::reach::{Footprints, Reached};
 use super::rules::Ban;
 use super::run::{Case, Run, play};
 use crate::asm::Role;
-use crate::diagnose::{Finding, Kind};
+use crate::diagnose::{Finding, Inquiry, Kind};
 use crate::lab::{Rules, Spec, Test};
+use crate::machine::Stop;
 
 /// Watches all of one submission's runs for the rules of its lab.
 pub struct Referee<'g> {
@@ -163,12 +164,20 @@ impl<'r> Recursion<'r> {
     }
 
     fn watch(&mut self, program: &mut Program, case: &Case<'_>, run: &Run, is_secret: bool) {
+        /// Of a run that was stopped by a limit, and so fails anyway, this much is watched.
+        const RUNAWAY_START: u64 = 200_000;
         self.any_faulted |= run.fault.is_some() && !is_secret;
+        let calls_itself = |inquiry: &mut Inquiry<'_>, entry| {
+            if run.fault == Some(Kind::Limit) {
+                (inquiry.stop, inquiry.instructions) = (&Stop::Paused, RUNAWAY_START);
+            }
+            inquiry.calls_itself(entry)
+        };
         self.unseen.retain(|name| {
             let symbol = program.process.image.symbol_in(Role::Submission, name);
             let entry = symbol.map(|symbol| symbol.address);
             !entry.is_some_and(|entry| {
-                program.inquire(case, run, |inquiry| inquiry.calls_itself(entry))
+                program.inquire(case, run, |inquiry| calls_itself(inquiry, entry))
             })
         });
     }

@@ -64,7 +64,7 @@ impl<'r> Ban<'r> {
                 .is_some_and(|segment| segment.kind == SegmentKind::Code)
         };
         let is_own_data =
-            |line: &&Line| line.role == Role::Submission && line.kind != LineKind::Instruction;
+            |line: &&Line| line.role == Role::Submission && line.kind == LineKind::Data;
         !self.forbid.is_empty() && image.lines().iter().filter(is_own_data).any(is_in_code)
     }
 
@@ -90,7 +90,8 @@ impl<'r> Ban<'r> {
         lines: impl Iterator<Item = Line>,
         counts: impl Fn(Loc) -> bool,
     ) -> Vec<Finding> {
-        let own = lines.filter(|line| line.role == Role::Submission);
+        let own =
+            lines.filter(|line| line.role == Role::Submission && line.kind != LineKind::Padding);
         let instructions = own.filter_map(|line| self.in_line(program, &line));
         let uses = program
             .process

@@ -43,6 +43,8 @@ pub struct Run {
     /// The first step to fail, or else the last.
     pub step: usize,
     pub stop: Stop,
+    /// Where the program stood at the end.
+    pub pc: u64,
     pub cost: Cost,
     /// A fault, endless loop or limit that the test did not ask for.
     pub fault: Option<Kind>,
@@ -163,6 +165,7 @@ impl Program {
             trial,
             step: 0,
             stop: Stop::Paused,
+            pc: 0,
             cost: Cost::default(),
             fault: None,
             compared: false,
@@ -178,7 +181,7 @@ impl Program {
                 break;
             }
         }
-        run.cost = process.state().cost();
+        (run.pc, run.cost) = (process.state().pc, process.state().cost());
         if run.fault.is_none() && run.step + 1 == case.test.steps.len() {
             run.budgets = budget::account(&case.answer.budget, &run.cost);
         }

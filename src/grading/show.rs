@@ -22,7 +22,9 @@ pub fn show(value: &Value) -> String {
         Form::Bytes(bytes) => show_bytes(bytes),
         Form::List(_) if is_node(value) => show_node(value),
         Form::List(members) => show_list(members.iter().map(show)),
-        Form::To(target) if target.is_block() => show(target),
+        Form::To(target) if target.is_block() || matches!(target.form, Form::Label(_)) => {
+            show(target)
+        }
         Form::To(target) => format!("a pointer to {}", show(target)),
         Form::Null => "null".to_owned(),
         Form::Returned(step) => format!("the result of step {step}"),

@@ -81,8 +81,8 @@ impl<'p> View<'p> {
                 .take_while(|(a, b)| a == b)
                 .count() as u64;
             let wrong = address + same - same % self.layout.unit;
-            return (same < size)
-                .then(|| Vec::from([wrong..wrong.saturating_add(self.layout.unit)]));
+            let character = wrong..wrong.saturating_add(self.layout.unit);
+            return (same < size).then(|| vec![character]);
         }
         let size = self.layout.scalar_size(expected, PLAIN);
         let here = address..address.saturating_add(size);

@@ -66,6 +66,16 @@ impl Mistake {
         let span = error.span();
         let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
         let mistake = match quoted.split_first() {
+            _ if message.contains("toml_private_datetime") => {
+                Self::new("expected a value, not a date").help("text goes in quotes")
+            }
+            Some((&"test", _)) if message.starts_with("missing field") => {
+                Self::new("a lab needs at least one [[test]]")
+            }
+            _ if message == "invalid type: map, expected a sequence" => {
+                Self::new("found a table, expected a list")
+                    .help("a list goes in [brackets], and each test starts with [[test]]")
+            }
             Some((key, valid)) if message.starts_with("unknown field") => {
                 let unknown = Self::new(format!("`{key}` is not a key here"));
                 match home_of(key) {
@@ -99,7 +109,8 @@ fn home_of(key: &str) -> Option<String> {
 }
 
 fn in_plain_words(message: &str) -> String {
-    const WORDS: [(&str, &str); 12] = [
+    const WORDS: [(&str, &str); 13] = [
+        (" as i128", ""),
         ("invalid type: ", "found "),
         ("invalid value: ", "found "),
         ("found map", "found a table"),

@@ -146,6 +146,7 @@ fn a_test_must_make_sense() {
             "none.txt",
         ),
         ("expect.exit = 0\nrepeat = 0 # <", "from 1"),
+        ("expect.stdout = 2030-01-01 # <", "not a date"),
         (
             "expect.exit = 0\nsteps = [{ call = 'f', args = [{ returned = 1 }] }] # <",
             "earlier step",
