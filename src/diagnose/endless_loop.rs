@@ -121,27 +121,25 @@ impl<'a> Round<'a> {
         jumps.into_values().min_by_key(rank).map(|(_, step)| step)
     }
 
-    /// A branch that could lead past the end of the loop and never does, with words for it.
+    /// A branch that could lead farthest past the end of the loop and never does, with words for it.
     fn exit(&self) -> Option<(&'a Footprint, String)> {
         let end = self
             .closing()
             .filter(|step| step.flow == Flow::Plain)?
             .moment
             .pc;
-        let unused = |side: &u64| !self.addresses.contains(side);
-        let leaves = |step: &&Footprint| {
-            step.moment.pc <= end
-                && step
-                    .fork
-                    .iter()
-                    .flatten()
-                    .any(|side| unused(side) && *side > end)
+        let way_out = |step: &'a Footprint| {
+            let side = step
+                .fork?
+                .into_iter()
+                .find(|side| !self.addresses.contains(side) && *side > end)?;
+            (step.moment.pc <= end).then_some((side, step))
         };
-        let exit = self
+        let (_, exit) = self
             .steps
             .iter()
-            .filter(leaves)
-            .max_by_key(|step| step.moment.pc)?;
+            .filter_map(way_out)
+            .max_by_key(|&(side, _)| side)?;
         let history = self.trail.history_of(self.scene, exit.moment.pc);
         Some((
             exit,

@@ -93,6 +93,12 @@ impl Finding {
         self
     }
 
+    pub(super) fn without_related(mut self, at: Option<Excerpt>) -> Self {
+        self.related
+            .retain(|related| Some(&related.at) != at.as_ref());
+        self
+    }
+
     pub fn details(mut self, details: impl IntoIterator<Item = String>) -> Self {
         self.details.extend(details);
         self

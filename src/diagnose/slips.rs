@@ -1,5 +1,6 @@
 //! Slips that are legal, so that they can only be pointed out once a test has failed: running on
-//! into another function, and reading a cell where a number or another name was meant.
+//! into another function, taking the return address for an argument, and reading a cell where a
+//! number or another name was meant.
 
 use std::ops::ControlFlow;
 
@@ -7,7 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Calls, Event, Finding, Inquiry, Scene};
 use crate::asm::nearest;
-use crate::machine::{Instruction, Observer, Op, Reach, State};
+use crate::isa::Link;
+use crate::machine::{Instruction, Observer, Op, Reach, State, Value};
 
 /// Such a slip shows early in a run, if at all.
 const WATCHED: u64 = 2_000;
@@ -24,6 +26,8 @@ struct Watcher<'a> {
     functions: FxHashSet<u64>,
     /// The cells that have been written, or looked into.
     settled: FxHashSet<u64>,
+    /// Whether the running instruction moves the stack pointer.
+    pops: bool,
     found: Option<Slip>,
 }
 
@@ -38,6 +42,7 @@ impl Inquiry<'_> {
             calls: Calls::new(scene.abi),
             functions,
             settled: FxHashSet::default(),
+            pops: false,
             found: None,
         };
         self.replay(|machine, _| {
@@ -49,6 +54,7 @@ impl Inquiry<'_> {
                 finding.label(slip.label).help(slip.help)
             }
             Some(slip) => finding
+                .without_related(scene.excerpt(slip.pc))
                 .related(scene.excerpt(slip.pc), slip.label)
                 .help(slip.help),
             None => finding,
@@ -89,11 +95,37 @@ impl Watcher<'_> {
 }
 
 impl Observer for Watcher<'_> {
+    fn before(&mut self, _: &State, instruction: &Instruction) {
+        self.pops = instruction.writes & self.scene.abi.stack_pointer.register_bit() != 0;
+    }
+
     fn op(&mut self, state: &State, op: &Op) {
         self.calls.op(state, op);
     }
 
     fn accessed(&mut self, state: &State, reach: Reach) {
+        let abi = self.scene.abi;
+        let is_return_slot = self
+            .calls
+            .frames()
+            .last()
+            .is_some_and(|frame| frame.stack_pointer == reach.address);
+        if abi.link == Link::Stack
+            && is_return_slot
+            && !reach.write
+            && !self.pops
+            && self.scene.loc(state.pc).is_some()
+        {
+            let help = format!(
+                "on entry the top of the stack holds the return address; what the caller pushed starts {} above it",
+                self.scene.distance(abi.word.bytes())
+            );
+            self.found.get_or_insert(Slip {
+                pc: state.pc,
+                label: "this reads the return address".to_owned(),
+                help,
+            });
+        }
         // Only where every operand is a cell is it this easy to name one by accident.
         if !self.scene.abi.has_conventions && !self.settled.contains(&reach.address) {
             if !reach.write && state.memory().peek_number(reach.address, reach.size) == 0 {
@@ -109,15 +141,30 @@ impl Observer for Watcher<'_> {
     fn after(&mut self, state: &State, instruction: &Instruction) -> ControlFlow<()> {
         self.calls.after(state, instruction)?;
         let inside = self.calls.frames().last().map(|frame| frame.entry);
-        let runs_on = state.pc == instruction.next
-            && !matches!(instruction.ops.last(), Some(Op::Jump { .. }));
+        // A jump that names the function is a tail call.
+        let runs_on = || {
+            let is_computed = matches!(
+                instruction.ops.last(),
+                Some(
+                    Op::Jump {
+                        target: Value::Slot(_)
+                    } | Op::Trap { .. }
+                )
+            );
+            let line = self.scene.excerpt(instruction.pc).filter(|_| !is_computed);
+            let labels = self
+                .scene
+                .image
+                .labels()
+                .iter()
+                .filter(|label| label.address == state.pc);
+            let function = labels.max_by_key(|label| label.loc);
+            line.zip(function)
+                .is_some_and(|(line, function)| !line.source.contains(&function.name))
+        };
         if self.calls.event() == Some(Event::Called) {
             self.functions.insert(state.pc);
-        } else if runs_on
-            && inside != Some(state.pc)
-            && self.functions.contains(&state.pc)
-            && self.scene.loc(instruction.pc).is_some()
-        {
+        } else if inside != Some(state.pc) && self.functions.contains(&state.pc) && runs_on() {
             let label = format!(
                 "the program runs on from here into {}",
                 self.scene.function_name(state.pc)

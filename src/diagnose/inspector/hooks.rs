@@ -1,209 +1,24 @@
-//! The close look at a run: feeds each kind's watcher, and gathers what they find.
+//! Passes each event of a run to the watchers that it concerns.
 
 use std::ops::ControlFlow;
 
-use super::fault::Faulted;
-use super::lost_return::{Astray, Custody};
-use super::notebook::Notebook;
-use super::promises::{self, Saved};
-use super::scene::Position;
-use super::shadow::{self, Shadow, WORD};
-use super::stale_register::{self, Spoiled, StaleRegisters};
-use super::trail::{REMEMBERED, Trail};
-use super::uninitialised::{self, Uninitialised, Use};
-use super::{
-    Calls, Event, Extent, Finding, Frame, Inquiry, Kind, Moment, Scene, Stage, below_stack,
-    endless_loop, stack_overflow,
-};
+use super::Inspector;
+use crate::diagnose::lost_return::{Astray, Custody};
+use crate::diagnose::shadow::{self, WORD};
+use crate::diagnose::stale_register::{self, Spoiled};
+use crate::diagnose::uninitialised::{self, Use};
+use crate::diagnose::{Event, Finding, Frame, Kind, Scene, below_stack, promises};
 use crate::isa::Link;
-use crate::machine::{
-    Effect, FaultKind, Flow, Instruction, Machine, Observer, Op, Reach, Slot, Slots, State, Stop,
-};
+use crate::machine::{Effect, Flow, Instruction, Observer, Op, Reach, Slot, State};
 
-/// How many instructions [`Extent::Ends`] watches at the start.
-const HEAD: u64 = 10_000;
-
-#[derive(Clone, Debug, Default)]
-pub struct Inspection {
-    /// Why a return went astray. It explains a failure, and must never make one.
-    pub cause: Option<Finding>,
-    /// The fault, endless loop or limit that ended the run.
-    pub ending: Option<Finding>,
-    pub notes: Vec<Finding>,
-    /// The line that read an unset value which a checked result came from.
-    pub unset_result: Option<Moment>,
-    /// The student's line that ran last.
-    pub last: Option<Moment>,
-}
-
-struct Inspector<'a> {
-    scene: Scene<'a>,
-    found: Inspection,
-    notebook: Notebook,
-    /// Conventions are judged until a part of the run is skipped, or a return goes astray.
-    judging: bool,
-    called: bool,
-    position: Position,
-    trail: Trail,
-    /// The count of instructions from which the trail is kept.
-    trail_start: u64,
-    /// The line that last wrote the link cell.
-    link_writer: Option<Moment>,
-    calls: Calls,
-    early_frames: Vec<Frame>,
-    custody: Vec<Custody>,
-    saved: Saved,
-    stale: StaleRegisters,
-    uninitialised: Uninitialised,
-    register_writers: Slots<Option<Moment>>,
-    stack_writers: Shadow<Option<Moment>>,
-    /// Of the instruction that is running, or that ran last.
-    pc: Option<u64>,
-    stack_pointer_before: u64,
-    link_written: bool,
-}
-
-impl Inquiry<'_> {
-    pub fn inspect(&mut self, extent: Extent) -> Inspection {
-        let (stop, instructions) = (self.stop, self.instructions);
-        let (end, resume) = match extent {
-            Extent::First(count) if count < instructions => (count, 0),
-            Extent::Ends => (self.end(), instructions.saturating_sub(REMEMBERED)),
-            _ => (self.end(), 0),
-        };
-        let mut inspector = Box::new(Inspector::new(self.scene));
-        if Kind::of_stop(stop).is_some() {
-            inspector.trail_start = instructions.saturating_sub(REMEMBERED);
-        }
-        self.replay(|machine, stage| {
-            let reached = inspector.watch(machine, stage, resume, end);
-            if reached != Stop::Returned && end >= instructions {
-                inspector.found.ending = inspector.ending(machine, stop);
-            }
-            reached
-        });
-        Inspection {
-            last: inspector.position.last,
-            notes: inspector.notebook.into_findings(),
-            ..inspector.found
-        }
-    }
-}
-
-impl<'a> Inspector<'a> {
-    fn new(scene: Scene<'a>) -> Self {
-        Self {
-            scene,
-            found: Inspection::default(),
-            notebook: Notebook::default(),
-            judging: false,
-            called: false,
-            position: Position::new(scene.image),
-            trail: Trail::default(),
-            trail_start: u64::MAX,
-            link_writer: None,
-            calls: Calls::new(scene.abi),
-            early_frames: Vec::new(),
-            custody: Vec::new(),
-            saved: Saved::new(scene.abi),
-            stale: StaleRegisters::new(scene.abi),
-            uninitialised: Uninitialised::default(),
-            register_writers: Slots::default(),
-            stack_writers: Shadow::default(),
-            pc: None,
-            stack_pointer_before: 0,
-            link_written: false,
-        }
-    }
-
-    /// Watches one stage up to `end`, leaving out what lies between [`HEAD`] and `resume`.
-    fn watch(&mut self, machine: &mut Machine, stage: &Stage<'_>, resume: u64, end: u64) -> Stop {
-        let (abi, state) = (self.scene.abi, &machine.state);
-        (self.judging, self.called, self.register_writers) =
-            (abi.has_conventions, stage.called, Slots::default());
-        self.calls.begin(state);
-        self.custody = vec![Custody::default()];
-        self.saved.enter(0, &state.slots);
-        self.uninitialised.begin(abi, state, stage);
-        self.stale.begin(self.uninitialised.set_registers());
-        if resume > HEAD.max(state.instructions()) {
-            let Stop::Paused = machine.observe(HEAD, self) else {
-                return machine.run_until(end);
-            };
-            self.early_frames = self.calls.frames().to_vec();
-            self.calls.skip();
-            (self.judging, self.register_writers) = Default::default();
-            machine.run_until(resume);
-        }
-        let stop = machine.observe(end, self);
-        if self.judging && matches!(stop, Stop::Returned | Stop::Reached | Stop::Exit(_)) {
-            let unset = stage
-                .checked
-                .iter()
-                .find_map(|target| self.uninitialised.checked(target));
-            self.found.unset_result = unset.and_then(|(origin, _)| origin.reader);
-            self.note_unset(unset);
-        }
-        stop
-    }
-
-    fn ending(&self, machine: &Machine, stop: &Stop) -> Option<Finding> {
-        let (scene, state, frames) = (&self.scene, &*machine.state, self.calls.frames());
-        let last = self.position.last;
-        let mut finding = match stop {
-            Stop::EndlessLoop { period } => {
-                endless_loop::proven(scene, &self.trail, *period, state.instructions())
-            }
-            Stop::Limit(resource) => {
-                endless_loop::limit(scene, &self.trail, *resource, state.limits())
-            }
-            Stop::Fault(fault) if fault.kind == FaultKind::StackOverflow => {
-                let early = if self.early_frames.is_empty() {
-                    frames
-                } else {
-                    &self.early_frames
-                };
-                let mut finding =
-                    scene.blame(stack_overflow::explain(scene, state, frames, early), last);
-                finding
-                    .related
-                    .retain(|related| Some(&related.at) != finding.at.as_ref());
-                return Some(finding.label("the stack ran out here"));
-            }
-            Stop::Fault(fault) => {
-                let instruction = self.pc.and_then(|pc| machine.instruction_at(pc).ok());
-                let (instruction, writers) = (instruction.as_ref(), &self.register_writers);
-                Faulted {
-                    scene,
-                    state,
-                    fault,
-                    instruction,
-                    writers,
-                    trail: &self.trail,
-                    last,
-                }
-                .explain()
-            }
-            _ => return None,
-        };
-        if self.found.cause.is_some() {
-            finding.related.clear();
-            finding.help = Some("this follows from the problem above".to_owned());
-        }
-        Some(finding.details(stack_overflow::chain(
-            scene,
-            frames,
-            self.calls.is_complete(),
-        )))
-    }
-
+impl Inspector<'_> {
     fn note(&mut self, kind: Kind, pc: u64, explain: impl FnOnce(&Scene<'_>) -> Finding) {
         self.notebook
             .note(&self.scene, kind, pc, true, || explain(&self.scene));
     }
 
     #[inline]
-    fn note_unset(&mut self, found: Option<Use>) {
+    pub(super) fn note_unset(&mut self, found: Option<Use>) {
         if let Some(found) = found {
             let now = self.position.now();
             self.note(Kind::Uninitialised, found.0.line(now).pc, |scene| {
