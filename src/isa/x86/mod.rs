@@ -65,7 +65,7 @@ impl Isa for X86 {
     }
 
     fn start(&self, state: &mut State, image: &Image, _: Option<&str>) {
-        startup::start(state, self.abi, image);
+        startup::start(state, image);
     }
 
     fn status_on_return(&self, state: &State) -> i32 {

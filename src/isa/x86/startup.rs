@@ -88,16 +88,10 @@ fn push_process_arguments(state: &mut State, word: Width, argv: &[Vec<u8>]) -> [
     ]
 }
 
-pub fn start(state: &mut State, abi: &Abi, image: &Image) {
+/// Booting has already left the arguments of a `main`, and its return address, on the stack.
+pub fn start(state: &mut State, image: &Image) {
     state.pc = match entry_point(image, false) {
-        Entry::Main(address) => {
-            // What a test has pushed lies over the return address that booting left.
-            if state.stack_pointer() != state.stack().start {
-                pass(state, abi, &[], false);
-            }
-            address
-        }
-        Entry::Bare(address) => address,
+        Entry::Main(address) | Entry::Bare(address) => address,
         Entry::Empty => 0,
     };
 }

@@ -3,7 +3,8 @@
 use iced_x86::Mnemonic;
 
 use super::Lowerer;
-use super::flags::{Recipe, Source};
+use super::conditions::Known;
+use super::flags::Source;
 use super::operand::{Operand, repeats_register};
 use crate::isa::x86::registers::{FLAG_RECIPE, RAX, RDX};
 use crate::machine::{Alu, Value, Width};
@@ -132,7 +133,7 @@ impl Lowerer<'_> {
         self.record(source, width, left, right);
         self.out
             .alu(Alu::Add, Width::W64, FLAG_RECIPE, FLAG_RECIPE, carry);
-        self.after.recipe = Recipe::EXPLICIT;
+        self.after = Known::NOTHING;
         let partial = self.alu(op, width, left, right);
         self.alu_into(to, op, partial.into(), carry.into());
     }

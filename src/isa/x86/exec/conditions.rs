@@ -6,7 +6,7 @@ use super::Lowerer;
 use super::flags::{self, ALWAYS_SET, CARRY, DIRECTION, OVERFLOW, Recipe, STATUS, Source};
 use super::operand::Operand;
 use crate::isa::x86::registers::{
-    BACKWARDS, FLAG_LEFT, FLAG_RECIPE, FLAG_RECORD, FLAG_RIGHT, IDLE_FLAGS, RAX,
+    BACKWARDS, FLAG_LEFT, FLAG_RECIPE, FLAG_RECORD, FLAG_RIGHT, IDLE_FLAGS, RAX, RDX,
 };
 use crate::machine::{Alu, Cond, Slot, Test, Value, Width};
 
@@ -18,9 +18,9 @@ const IDLE: u64 = 1 << 14 | 1 << 21;
 pub struct Known {
     /// The explicit recipe also stands for an unknown one.
     pub recipe: Recipe,
-    /// The register that the very last instruction left the flags' result in.
+    /// The register that still holds the result which set the flags.
     pub result: Option<Slot>,
-    /// How the very last instruction made `rdx` the upper half of `rax`.
+    /// How `rdx` is a mere extension of `rax`, if it is.
     pub upper_half: Option<UpperHalf>,
 }
 
@@ -31,6 +31,12 @@ pub enum UpperHalf {
 }
 
 impl Known {
+    pub const NOTHING: Self = Self {
+        recipe: Recipe::EXPLICIT,
+        result: None,
+        upper_half: None,
+    };
+
     pub fn unpack([recipe, result, upper_half, _]: [u64; 4]) -> Self {
         Self {
             recipe: Recipe::unpack(recipe),
@@ -53,11 +59,14 @@ impl Known {
         [self.recipe.packed(), result, upper_half, 0]
     }
 
-    /// What is still certain after an instruction that leaves the flags alone.
-    pub fn aged(self) -> Self {
+    /// What is still certain once the registers in this set have been written.
+    pub fn surviving(self, written: u64) -> Self {
+        let intact = |slot: Slot| written >> slot.0 & 1 == 0;
+        let still_holds =
+            |half: &UpperHalf| intact(RDX) && (*half == UpperHalf::Zero || intact(RAX));
         Self {
-            result: None,
-            upper_half: None,
+            result: self.result.filter(|&slot| intact(slot)),
+            upper_half: self.upper_half.filter(still_holds),
             ..self
         }
     }
@@ -113,7 +122,7 @@ impl Lowerer<'_> {
         left: impl Into<Value>,
         right: impl Into<Value>,
     ) {
-        self.after.recipe = Recipe { source, width };
+        (self.after.recipe, self.after.result) = (Recipe { source, width }, None);
         self.out
             .mov(Width::W64, FLAG_RECIPE, self.after.recipe.packed());
         self.out.mov(width, FLAG_LEFT, left);
@@ -139,7 +148,7 @@ impl Lowerer<'_> {
         for (slot, value) in FLAG_RECORD.into_iter().zip(record) {
             self.out.select(Width::W64, slot, condition, value, slot);
         }
-        self.after.recipe = Recipe::EXPLICIT;
+        self.after = Known::NOTHING;
     }
 
     pub(super) fn status_flags(&mut self) -> Slot {

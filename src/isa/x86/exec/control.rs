@@ -5,7 +5,8 @@ use rand_core::Rng;
 use rand_pcg::Pcg32;
 
 use super::Lowerer;
-use super::flags::{CARRY, Recipe};
+use super::conditions::Known;
+use super::flags::CARRY;
 use super::operand::{Operand, plain};
 use crate::isa::x86::library;
 use crate::isa::x86::program::Trap;
@@ -59,7 +60,6 @@ impl Lowerer<'_> {
             _ if instruction.is_jcc_short_or_near() => {
                 let test = self.test(instruction.condition_code());
                 self.out.branch(test, near);
-                self.after = self.before;
             }
             Jmp if instruction.is_jmp_short_or_near() || instruction.is_jmp_near_indirect() => {
                 let target = self.target();
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
 
     /// A system or library call, which costs one instruction and nothing else.
     fn trap(&mut self, trap: Trap) {
-        self.after.recipe = Recipe::EXPLICIT;
+        self.after = Known::NOTHING;
         self.out.set_register_accesses(0);
         self.out.trap(trap.number());
     }

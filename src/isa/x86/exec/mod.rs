@@ -33,17 +33,17 @@ struct Lowerer<'a> {
 
 pub fn lower(instruction: &Instruction, word: Width, out: &mut Lowering) {
     out.set_length(instruction.len() as u64);
+    let (read, written) = registers_used(instruction);
+    out.set_register_accesses(read.count_ones() + written.count_ones());
     let before = Known::unpack(out.memo);
     let mut lowerer = Lowerer {
         out,
         instruction,
         word,
         before,
-        after: before.aged(),
+        after: before.surviving(written),
     };
-    lowerer
-        .out
-        .set_register_accesses(register_accesses(instruction));
+
     if lowerer.any_family().is_none() {
         lowerer
             .out
@@ -92,8 +92,8 @@ pub fn unsupported(instruction: &Instruction) -> Stop {
     Stop::fault(FaultKind::BadCall, message).with_help(help.to_owned())
 }
 
-/// Each register that is read counts once, and each that is written once, whatever part of it.
-fn register_accesses(instruction: &Instruction) -> u32 {
+/// The sets of registers that are read and written, in whole or in part, with a bit for each slot.
+fn registers_used(instruction: &Instruction) -> (u64, u64) {
     use OpAccess::{CondRead, CondWrite, Read, ReadCondWrite, ReadWrite, Write};
     let bit = |register: iced_x86::Register| match register.full_register() {
         full if full.is_gpr() => 1u64 << full.number(),
@@ -116,5 +116,5 @@ fn register_accesses(instruction: &Instruction) -> u32 {
     if operand::repeats_register(instruction) {
         read |= bit(instruction.op1_register());
     }
-    read.count_ones() + written.count_ones()
+    (read, written)
 }

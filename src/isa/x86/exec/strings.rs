@@ -3,7 +3,8 @@
 use iced_x86::{Mnemonic, OpKind};
 
 use super::Lowerer;
-use super::flags::{Recipe, Source};
+use super::conditions::Known;
+use super::flags::Source;
 use super::operand::Operand;
 use crate::isa::x86::registers::{BACKWARDS, RCX, RDI, RSI};
 use crate::machine::{Address, Alu, Cond, Slot, Test, Width};
@@ -66,7 +67,7 @@ impl Lowerer<'_> {
         }
 
         if repeated {
-            self.after.recipe = Recipe::EXPLICIT;
+            self.after = Known::NOTHING;
             self.out.alu(Alu::Sub, address_width, RCX, RCX, 1);
             if let Some(equal) = compared {
                 let stop = if instruction.has_repne_prefix() {

@@ -192,6 +192,10 @@ impl Sequence {
             (true, false) => format!("xor {high}, {high}"),
             (false, _) => format!("mov {high}, {}", dice.below(by.unsigned_abs() / 4)),
         });
+        if dice.one_in(3) {
+            // This must not be taken for the extension of the new value.
+            self.line(format!("mov {low}, {}", dice.below(100)));
+        }
         self.line(format!("{} {divisor}", if signed { "idiv" } else { "div" }));
         self.undefined |= RflagsBits::OF
             | RflagsBits::SF
