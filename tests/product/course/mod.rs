@@ -2,6 +2,7 @@
 
 mod cookbook;
 mod labs;
+mod mistakes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
