@@ -58,3 +58,12 @@ fn size_is_bounded() {
         assert_refused(source, "limit");
     }
 }
+
+/// Each jump is pushed out of reach by the next, so that a pass of the layout settles only one.
+#[test]
+fn a_long_chain_of_jumps_settles() {
+    let link = |n| format!("jz at{n}\nat{}: times 125 nop\n", n - 1);
+    let chain: String = (1..=100).map(link).collect();
+    let source = format!("main: mov eax, 7\nret\n{chain}times 9 nop\nat100: ret");
+    assert_eq!(super::grade("run", "x86-64", source, &[]).status, 7);
+}

@@ -43,7 +43,7 @@ pub fn syntax(text: &[u8]) -> Option<Syntax> {
         _ if tally.att_instructions > tally.intel_instructions + tally.nasm_directives => {
             Syntax::Att
         }
-        _ if tally.nasm_directives > tally.gnu_directives => Syntax::Nasm,
+        _ if tally.nasm_directives >= tally.gnu_directives.max(1) => Syntax::Nasm,
         Tally {
             gnu_directives: 1..,
             ..

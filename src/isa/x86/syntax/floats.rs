@@ -1,6 +1,7 @@
-//! Floats in the widths and bases that the standard library does not read.
+//! Floats, also in the widths and bases that the standard library does not read.
 
 /// A number that is `significand` × 2^`exponent`, with far more precision than any format has.
+#[derive(Clone, Copy)]
 struct Wide {
     significand: u128,
     exponent: i64,
@@ -9,6 +10,12 @@ struct Wide {
 /// The bytes of a float of 2, 4, 8, 10 or 16 bytes, written as `-1.5e3`, `0x1.8p3`, `0b1.1`, `inf`
 /// or `nan`.
 pub fn parse(text: &str, size: usize) -> Option<Vec<u8>> {
+    // The standard library is exact even where a decimal lies halfway between two floats.
+    match (size, text.parse::<f32>(), text.parse::<f64>()) {
+        (4, Ok(single), _) => return Some(single.to_le_bytes().to_vec()),
+        (8, _, Ok(double)) => return Some(double.to_le_bytes().to_vec()),
+        _ => {}
+    }
     let (exponent_bits, precision) = match size {
         2 => (5, 11),
         4 => (8, 24),
@@ -84,13 +91,41 @@ impl Wide {
     fn scale_by_ten(&mut self, power: i64) {
         /// Beyond this every format has overflowed, or come to zero.
         const FARTHEST: u64 = 5100;
-        for _ in 0..power.unsigned_abs().min(FARTHEST) {
-            self.normalise();
-            self.significand = if power > 0 {
-                self.significand * 10
-            } else {
-                self.significand / 10
-            };
+        let mut factor = match power {
+            0.. => Self {
+                significand: 10,
+                exponent: 0,
+            },
+            _ => Self {
+                significand: (1 << 127) / 10,
+                exponent: -127,
+            },
+        };
+        let mut left = power.unsigned_abs().min(FARTHEST);
+        while left > 0 {
+            if left & 1 == 1 {
+                *self = self.times(factor);
+            }
+            factor = factor.times(factor);
+            left >>= 1;
+        }
+    }
+
+    /// The upper half of the product.
+    fn times(mut self, mut other: Self) -> Self {
+        const HALF: u32 = 62;
+        self.normalise();
+        other.normalise();
+        let halves = |wide: Self| {
+            (
+                wide.significand >> HALF,
+                wide.significand & ((1 << HALF) - 1),
+            )
+        };
+        let ((a, b), (c, d)) = (halves(self), halves(other));
+        Self {
+            significand: a * c + ((a * d + b * c) >> HALF),
+            exponent: self.exponent + other.exponent + i64::from(2 * HALF),
         }
     }
 

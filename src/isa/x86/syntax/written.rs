@@ -1,5 +1,6 @@
 //! An instruction as it was parsed, whose values may have to wait for the layout.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use iced_x86::Mnemonic;
@@ -9,6 +10,7 @@ use super::encode::{Doubt, encode};
 use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Syntax, Value};
 use super::mnemonics;
 use crate::asm::gnu::{Kind, Statement};
+use crate::asm::limits::MAX_LAYOUT_PASSES;
 use crate::asm::{Base, Builder, Deferred, Expr, Options, Parsed, Place, Problem};
 
 /// What holds for the whole program.
@@ -135,6 +137,7 @@ impl Written {
         let waiting = Waiting {
             written: self,
             full_size,
+            passes: Cell::new(0),
         };
         match (has_target, relaxes) {
             (true, true) => builder.defer(short_size, waiting),
@@ -149,6 +152,7 @@ struct Waiting {
     written: Written,
     /// Its size if every value turns out to be a distant address.
     full_size: usize,
+    passes: Cell<usize>,
 }
 
 impl Waiting {
@@ -205,7 +209,10 @@ impl Deferred for Waiting {
                 target.base == Base::Section(place.section)
                     && i8::try_from(target.number.wrapping_sub(next)).is_ok()
             });
-            return if is_near { place.size } else { self.full_size };
+            // Where jumps go on pushing one another out of reach, all become long, which settles it.
+            self.passes.update(|passes| passes + 1);
+            let stays = is_near && self.passes.get() < MAX_LAYOUT_PASSES - 8;
+            return if stays { place.size } else { self.full_size };
         }
         let mut values = self
             .written

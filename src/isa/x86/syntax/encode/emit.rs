@@ -4,8 +4,8 @@ use iced_x86::{Encoder, MandatoryPrefix, OpCodeOperandKind, OpKind, Register};
 
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::registers;
-use super::choose::sign_extend;
 use super::forms::{Form, Slot};
+use super::matcher::sign_extend;
 
 const LONGEST: usize = 15;
 const OPERAND_SIZE: u8 = 0x66;

@@ -5,8 +5,8 @@ use iced_x86::{Mnemonic, Register};
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::registers;
 use super::Doubt;
-use super::choose::{self, fits};
 use super::forms::{Form, Slot};
+use super::matcher::{fits, sign_extend};
 use super::mismatch::{wide_register, wrong_operands};
 use super::wording::{self, bytes, either, name, size_spelling};
 use crate::asm::{Parsed, Problem};
@@ -93,7 +93,7 @@ pub fn too_large(instruction: &Instruction, form: &Form, address: u64) -> Parsed
                 };
             }
             Slot::Immediate { size, extended, .. } if size < extended || !fits(number, size) => {
-                let kept = choose::sign_extend(number, size);
+                let kept = sign_extend(number, size);
                 let message = format!(
                     "{number} does not fit in {}, and becomes {kept}",
                     bytes(size)

@@ -4,8 +4,8 @@ use iced_x86::{Mnemonic, Register};
 
 use super::super::instruction::{Instruction, Operand, Syntax};
 use super::super::registers;
-use super::choose;
 use super::forms::{self, Form, Slot};
+use super::matcher;
 use super::wording::{self, bytes, either, example, name, size_spelling};
 use crate::asm::Problem;
 
@@ -144,7 +144,7 @@ fn misplaced_operand(instruction: &Instruction, bits: u32) -> Option<Problem> {
             .into_iter()
             .any(|one| {
                 changed.operands[index] = Reg(one);
-                choose::possible(&changed, bits).next().is_some()
+                matcher::possible(&changed, bits).next().is_some()
             })
     };
     let (message, help) = match (instruction.operation.mnemonic, &instruction.operands[..]) {
@@ -208,7 +208,7 @@ fn sizes_differ(instruction: &Instruction, bits: u32) -> Option<Problem> {
     };
     let mut unsuffixed = instruction.clone();
     (unsuffixed.operation.size, unsuffixed.operation.source_size) = (0, 0);
-    if let Some(form) = choose::possible(&unsuffixed, bits).next()
+    if let Some(form) = matcher::possible(&unsuffixed, bits).next()
         && let Some(register) = instruction
             .operands
             .iter()
@@ -301,7 +301,7 @@ fn register_size(instruction: &Instruction, bits: u32) -> Option<Problem> {
             let mut changed = instruction.clone();
             changed.operands[index] = Operand::Register(part);
             (bits == 64 || !registers::needs_64_bits(part))
-                && choose::possible(&changed, bits).next().is_some()
+                && matcher::possible(&changed, bits).next().is_some()
         })
     };
     let part = instruction.operands.iter().enumerate().find_map(works)?;

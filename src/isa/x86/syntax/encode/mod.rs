@@ -4,6 +4,7 @@ mod choose;
 mod emit;
 mod explain;
 mod forms;
+mod matcher;
 mod mismatch;
 mod shorthand;
 mod wording;

@@ -25,6 +25,7 @@ pub fn expand(written: &Instruction, bits: u32) -> Cow<'_, Instruction> {
         size_string(instruction.to_mut());
     }
     size_memory_by_constant(&mut instruction);
+    size_push(&mut instruction);
     rename(&mut instruction, bits);
     supply_operands(&mut instruction);
     repeat_destination(&mut instruction, bits);
@@ -58,6 +59,16 @@ fn size_memory_by_constant(instruction: &mut Cow<Instruction>) {
     {
         let size = constant.size;
         instruction.to_mut().operands[0] = Operand::Memory(Memory { size, ..memory });
+    }
+}
+
+/// `push word 1` is `pushw $1`.
+fn size_push(instruction: &mut Cow<Instruction>) {
+    if let [Operand::Immediate(constant)] = instruction.operands[..]
+        && constant.size == 2
+        && instruction.operation.mnemonic == Mnemonic::Push
+    {
+        instruction.to_mut().operation.size = 2;
     }
 }
 

@@ -59,10 +59,6 @@ pub fn is_float(text: &[u8]) -> bool {
 }
 
 pub fn float(text: &str, size: usize) -> Parsed<Vec<u8>> {
-    // The standard library is exact even where a decimal lies all but halfway.
-    if let (8, Ok(value)) = (size, text.parse::<f64>()) {
-        return Ok(value.to_le_bytes().to_vec());
-    }
     floats::parse(text, size).ok_or_else(|| match size {
         2..=16 => Problem::new(format!("`{}` is not a number", shown(text.as_bytes()))),
         _ => Problem::new("a number with a point needs `dd` or `dq`"),
