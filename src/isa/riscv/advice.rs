@@ -68,6 +68,12 @@ pub fn advise(mnemonic: &str, operands: &[Operand]) -> Option<String> {
         {
             "load a larger constant into a register with `li`, and use that register"
         }
+        "lui" if register(0) && operands.len() == 2 => {
+            "`lui` takes only the upper 20 bits: use `li` for a whole constant, or `la` for a label"
+        }
+        "jalr" | "jr" if given(0, Given::Label) || given(1, Given::Label) => {
+            "to go to a label, use `jal` or `j`"
+        }
         "li" if register(1) => "to copy a register, use `mv`",
         "mv" if given(1, Given::Constant) => "to load a constant, use `li`",
         "j" if register(0) => "to go to the address in a register, use `jr`",

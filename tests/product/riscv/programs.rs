@@ -96,6 +96,8 @@ fn habits_from_other_machines_are_answered() {
         ("addi t0, t0, t1", "use `add`"),
         ("addi t0, t0, 5000", "-2048 to 2047"),
         ("sw t0, 5000(sp)", "-2048 to 2047"),
+        ("lui t0, 0x10010004", "upper 20 bits"),
+        ("x: jalr ra, x", "use `jal`"),
         ("li t0, #5", "starts a comment"),
         ("lw t0, 4[sp]", "round parentheses"),
         ("jal", "takes 1 or 2 operands"),

@@ -14,11 +14,11 @@ const TWO: &[Slot] = &[RD, RS1];
 const THREE: &[Slot] = &[RD, RS1, RS2];
 const WITH_IMMEDIATE: &[Slot] = &[RD, RS1, IMMEDIATE];
 const WITH_SHIFT: &[Slot] = &[RD, RS1, SHIFT];
-const NEGATIVE_UPPER: Slot = Slot::new(
-    "-imm",
+const SIGNED_UPPER: Slot = Slot::new(
+    "imm",
     Kind::Constant {
         min: -0x8_0000,
-        max: -1,
+        max: 0xF_FFFF,
     },
     &[],
 );
@@ -61,7 +61,7 @@ pub const ARITHMETIC: Family = Family {
         pseudo("seq sne sge sgeu sle sleu", THREE, compare, "rd = 1 if rs1 is =, ≠, ≥ or ≤ rs2, or else 0; two instructions"),
         pseudo("add and or xor slt sltu", WITH_IMMEDIATE, with_constant, "`addi` and so on"),
         pseudo("sll srl sra", WITH_SHIFT, with_constant, "`slli` and so on"),
-        pseudo("lui auipc", &[RD, NEGATIVE_UPPER], |out, [rd, imm, ..]| out.emit(out.mnemonic, &[rd.value, imm.value & 0xF_FFFF]), "the same, with a negative constant"),
+        pseudo("lui auipc", &[RD, SIGNED_UPPER], |out, [rd, imm, ..]| out.emit(out.mnemonic, &[rd.value, imm.value & 0xF_FFFF]), "the same, with a negative constant"),
         pseudo("sext.b sext.h zext.b zext.h", TWO, extend, "rd = the low byte or half of rs1, extended with its sign or with zeros"),
     ],
 };
