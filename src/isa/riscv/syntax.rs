@@ -35,6 +35,12 @@ impl Assembler {
     fn operand(&mut self, statement: &mut Statement) -> Parsed<Option<Operand>> {
         match (statement.peek().kind, statement.peek_at(1).kind) {
             (Kind::Percent, Kind::Name) => self.relocation(statement).map(Some),
+            // GNU ld defines this, for start-up code to load.
+            (Kind::Name, _) if statement.text(statement.peek()) == b"__global_pointer$" => {
+                statement.take();
+                let address = self.dialect.memory_map().global_pointer;
+                Ok(Some(Operand::Leaf(Expr::Number(address as i64))))
+            }
             // There is no dynamic linker for `@plt` to go through.
             (Kind::Name, Kind::At) => {
                 let name = statement.leaf()?;

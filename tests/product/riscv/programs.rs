@@ -51,6 +51,10 @@ fn memory_is_where_rars_has_it() {
         run(source).stdout,
         "0x000000050x7fffeffc0x100080000x10040000"
     );
+    assert_eq!(
+        run("la a0, __global_pointer$\nli a7, 34\necall").stdout,
+        "0x10008000"
+    );
 }
 
 #[test]
