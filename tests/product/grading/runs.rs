@@ -282,3 +282,46 @@ fn a_wrong_stack_is_told_apart_by_its_cause() {
         );
     }
 }
+
+#[test]
+fn a_whole_programs_stack_starts_where_the_givens_do() {
+    for (isa, entry, push) in [
+        ("x86", "main", "push eax"),
+        ("x86", "_start", "push eax"),
+        ("x86-64", "main", "push rax"),
+        ("x86-64", "_start", "push rax"),
+        ("riscv", "main", "addi sp, sp, -4 | sw a0, (sp)"),
+    ] {
+        let register = if isa == "riscv" { "a0" } else { "eax" };
+        for (given, expected) in [("[]", "[5]"), ("[9, -1]", "[9, -1, 5]")] {
+            let test = format!(
+                "stop_at = 'done'\ngiven.stack = {given}\ngiven.registers.{register} = 5\nexpect.stack = {expected}"
+            );
+            Course::of_test(isa, &test).passes(&format!("{entry}: {push} | done: nop"));
+        }
+    }
+}
+
+#[test]
+fn nothing_is_said_of_a_state_that_was_never_compared() {
+    let spec =
+        "rules.convention = 'strict'\n[[test]]\ncall = 'f'\nstop_at = 'g'\nexpect.registers.t0 = 1";
+    let test = Course::new("mips", spec).fails("f: move $t0, $t1 | jr $ra | g: nop", "rule");
+    assert_eq!(test["problems"].as_array().unwrap().len(), 1, "{test:#}");
+}
+
+#[test]
+fn every_test_that_runs_away_names_a_line() {
+    let spec = format!(
+        "limits.instructions = 600_000\n{}",
+        "[[test]]\nexpect.stack = []\n".repeat(4)
+    );
+    let result = Course::new("tiny", &spec).grade("again: ADDi r1 1 r1 | JMPi again");
+    for test in result["tests"].as_array().unwrap() {
+        let problem = &test["problems"][0];
+        assert!(
+            problem["kind"] == "limit" && problem["line"].is_u64(),
+            "{test:#}"
+        );
+    }
+}

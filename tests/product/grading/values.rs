@@ -194,3 +194,28 @@ fn an_answer_from_an_unset_value_names_both_the_read_and_the_write() {
         [1, 2]
     );
 }
+
+#[test]
+fn float_registers_are_given_and_expected() {
+    for (isa, register, width, double_it) in [
+        ("mips", "f2", "f64", "add.d $f2, $f2, $f2"),
+        ("mips", "f2", "f32", "add.s $f2, $f2, $f2"),
+        ("riscv", "ft0", "f32", "fadd.s ft0, ft0, ft0"),
+        ("x86-64", "xmm3", "f32", "addss xmm3, xmm3"),
+    ] {
+        let value = |number| format!("registers.{register} = {{ {width} = {number} }}");
+        let course = Course::of_test(
+            isa,
+            &format!(
+                "stop_at = 'done'\ngiven.{}\nexpect.{}",
+                value(0.1),
+                value(0.2)
+            ),
+        );
+        course.passes(&format!("{double_it} | done: nop"));
+        course.fails(
+            &format!("{double_it} | {double_it} << | done: nop"),
+            "wrong-register",
+        );
+    }
+}
