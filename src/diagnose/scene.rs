@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Excerpt, Finding};
-use crate::asm::{Image, LineKind, Loc, Role, Sources};
+use crate::asm::{Image, LineKind, Loc, Role, Sources, Symbol};
 use crate::isa::Abi;
 use crate::machine::{Instruction, Slot, State, Width};
 
@@ -99,9 +99,17 @@ impl Scene<'_> {
         format!("{:#04x}", address / self.abi.unit)
     }
 
+    /// Of several labels at one address, the last: those before it end the function above.
+    pub(super) fn function_at(&self, entry: u64) -> Option<&Symbol> {
+        let labels = self.image.labels();
+        let from = &labels[labels.partition_point(|label| label.address < entry)..];
+        let here = from.iter().take_while(|label| label.address == entry);
+        here.max_by_key(|label| (!label.name.contains('.'), label.global, label.loc))
+    }
+
     /// A function, for use in a sentence.
     pub(super) fn function_name(&self, entry: u64) -> String {
-        match (self.image.label_at(entry), self.loc(entry)) {
+        match (self.function_at(entry), self.loc(entry)) {
             (Some(label), _) => format!("`{}`", label.name),
             (None, Some(loc)) => format!("the code at line {}", loc.line),
             (None, None) => "a library function".to_owned(),

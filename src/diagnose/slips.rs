@@ -152,13 +152,7 @@ impl Observer for Watcher<'_> {
                 )
             );
             let line = self.scene.excerpt(instruction.pc).filter(|_| !is_computed);
-            let labels = self
-                .scene
-                .image
-                .labels()
-                .iter()
-                .filter(|label| label.address == state.pc);
-            let function = labels.max_by_key(|label| label.loc);
+            let function = self.scene.function_at(state.pc);
             line.zip(function)
                 .is_some_and(|(line, function)| !line.source.contains(&function.name))
         };

@@ -42,7 +42,7 @@ pub fn explain(scene: &Scene<'_>, state: &State, frames: &[Frame], early: &[Fram
         if state.stack().grows_up {
             arguments.reverse();
         }
-        format!("{}({})", scene.address_name(entry), arguments.join(", "))
+        format!("{}({})", function.trim_matches('`'), arguments.join(", "))
     };
     let first: Vec<String> = early
         .iter()
