@@ -8,10 +8,11 @@ use crate::machine::State;
 /// How many checkpoints a long run has, if they fit.
 const WANTED: u64 = 64;
 const SHORTEST_INTERVAL: u64 = 1024;
-const BUDGET_BYTES: u64 = 64 << 20;
+const BUDGET_BYTES: u64 = 48 << 20;
 
 pub struct Checkpoint {
-    pub state: State,
+    /// Boxed, since a state is too large to move about on the host's stack.
+    pub state: Box<State>,
     pub tracker: Tracker,
 }
 

@@ -29,7 +29,7 @@ use crate::machine::{Cost, State, Stop};
 
 /// One call of a test, or a whole program.
 struct Leg {
-    start: State,
+    start: Box<State>,
     /// The step at which it is over.
     last: u64,
     stop: Stop,
@@ -57,7 +57,7 @@ impl Replay {
         } = program;
         let mut survey = Survey::new(&process, places);
         let mut legs = Vec::new();
-        for (index, start) in (0..).zip(starts) {
+        for (index, start) in (0..).zip(starts.into_iter().map(Box::new)) {
             process.state_mut().clone_from(&start);
             survey.watch(&mut process);
             process.state_mut().clone_from(&start);
@@ -147,7 +147,7 @@ impl Replay {
 
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            state: self.state().clone(),
+            state: self.process.machine.state.clone(),
             tracker: self.tracker.clone(),
         }
     }

@@ -44,7 +44,7 @@ impl Replay {
         ask: impl FnOnce(&mut Inquiry) -> T,
     ) -> T {
         let (present, image, abi) = (
-            self.state().clone(),
+            self.process.machine.state.clone(),
             self.process.image.clone(),
             self.process.abi(),
         );
@@ -66,7 +66,7 @@ impl Replay {
             instructions,
             play: &mut play,
         });
-        *self.process.state_mut() = present;
+        self.process.machine.state = present;
         answer
     }
 }

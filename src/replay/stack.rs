@@ -182,7 +182,7 @@ impl Replay {
             let is_argument = index >= own - self.survey.arguments(frame.entry);
             let is_reused = !abi.has_conventions
                 && stored.is_some_and(|word| {
-                    word.frame_depth >= self.words().depth(frame.stack_pointer)
+                    i64::from(word.frame_depth) >= self.words().depth(frame.stack_pointer)
                 });
             return match abi.arguments {
                 // Where a function pops its arguments, their words soon hold other things.

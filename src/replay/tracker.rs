@@ -50,7 +50,7 @@ pub struct Access {
 pub struct Stored {
     pub from: Slot,
     /// The stack's depth on entry to the function that stored it.
-    pub frame_depth: i64,
+    pub frame_depth: i32,
 }
 
 /// The student's statement that began last.
@@ -112,7 +112,7 @@ impl Tracker {
             stored: vec![
                 Some(Stored {
                     from: Slot::ZERO,
-                    frame_depth: i64::MIN
+                    frame_depth: i32::MIN
                 });
                 depth.clamp(0, state.stack().limit as i64) as usize
             ],
@@ -165,7 +165,7 @@ impl Tracker {
         ];
         let [one, other] = ends.map(|address| words.index(address));
         let frame = self.calls.frames().last();
-        let frame_depth = frame.map_or(i64::MIN, |frame| words.depth(frame.stack_pointer));
+        let frame_depth = frame.map_or(i32::MIN, |frame| words.depth(frame.stack_pointer) as i32);
         let most = self.depth.min(state.stack().limit as i64) + BEYOND;
         for index in one.min(other).max(0)..=one.max(other).min(most) {
             let index = index as usize;

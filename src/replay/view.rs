@@ -157,12 +157,20 @@ impl Replay {
         let (scene, abi) = (self.scene(), self.process.abi());
         let is_junk = |register: &Register| junk(register.slot) & width.mask() == bits;
         match width.signed(bits) {
-            _ if bits == self.state().stack_pointer() => format!("{bits:#x}"),
+            _ if self.points_into_stack(bits) => format!("{bits:#x}"),
             _ if abi.has_conventions && abi.registers.iter().any(is_junk) => "junk".to_owned(),
             _ if let Some(name) = self.pointer_name(bits.wrapping_mul(abi.unit)) => name,
             signed if abi.unit > 1 => signed.to_string(),
             _ => scene.number(bits),
         }
+    }
+
+    /// Only the part in use counts, since on x86 its addresses are also small negative numbers.
+    fn points_into_stack(&self, bits: u64) -> bool {
+        let (words, pointer) = (self.words(), self.state().stack_pointer());
+        let has_bytes = self.process.abi().unit == 1;
+        bits == pointer
+            || has_bytes && words.holds(bits) && words.index(bits) < words.depth(pointer)
     }
 
     fn pointer_name(&self, address: u64) -> Option<String> {

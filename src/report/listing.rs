@@ -1,87 +1,119 @@
 //! The listing: the address, encoding and source of each line.
 
-use std::collections::BTreeMap;
-
 use super::page::{Page, Tone};
+use super::{counted, untabbed};
 use crate::asm::{FileId, Image, Line, LineKind, Loc, Sources};
 use crate::isa::Isa;
 
-/// The columns for a row's encoding.
-const ENCODING_WIDTH: usize = 20;
+/// The columns for a row's encoding, and at least so many for its line's number.
+const ENCODING_WIDTH: usize = 21;
+const NUMBER_WIDTH: usize = 4;
 /// Rows shown of one statement's data.
 const MOST_DATA_ROWS: usize = 4;
 
+/// Writes rows through one buffer, since a listing may have a great many.
+struct Lister<'a> {
+    page: &'a mut Page,
+    isa: &'a dyn Isa,
+    sources: &'a Sources,
+    image: &'a Image,
+    /// The bytes in a step of an address.
+    unit: u64,
+    /// The line of source that the next row shows. Its further rows show none.
+    pending: Option<Loc>,
+    buffer: String,
+}
+
 pub fn render(page: &mut Page, isa: &dyn Isa, sources: &Sources, image: &Image) {
-    let mut statements: BTreeMap<Loc, Vec<&Line>> = BTreeMap::new();
-    for line in image.lines().iter().filter(|line| line.size > 0) {
-        statements.entry(line.loc).or_default().push(line);
-    }
-    let unit = isa.abi().unit;
-    let address_width = if unit > 1 { 4 } else { 8 };
-    for (index, file) in sources.files().iter().enumerate() {
+    let mut statements: Vec<&Line> = image.lines().iter().filter(|line| line.size > 0).collect();
+    statements.sort_by_key(|line| line.loc);
+    let mut statements = statements.into_iter().peekable();
+    let mut lister = Lister {
+        page,
+        isa,
+        sources,
+        image,
+        unit: isa.abi().unit,
+        pending: None,
+        buffer: String::new(),
+    };
+    for (file, text) in (0..).map(FileId).zip(sources.files()) {
         if sources.files().len() > 1 {
-            page.heading(Tone::Strong.of(&file.name));
+            lister.page.heading(Tone::Strong.of(&text.name));
         }
-        for line in 1..=file.line_count() {
-            let file = FileId(index as u32);
+        for line in 1..=text.line_count() {
             let loc = Loc { file, line };
-            let made = statements.get(&loc).into_iter().flatten();
-            let mut rows = made.flat_map(|line| rows(isa, image, line));
-            let columns = |row: Option<(u64, String)>| {
-                let (address, encoding) =
-                    row.map_or_else(Default::default, |(address, encoding)| {
-                        (format!("{:0address_width$x}", address / unit), encoding)
-                    });
-                [
-                    Tone::Dim.of(format!("{address:address_width$}  ")),
-                    Tone::Command.of(format!("{encoding:ENCODING_WIDTH$} ")),
-                ]
-            };
-            let source = [
-                Tone::Dim.of(format!("{line:4}  ")),
-                Tone::Plain.of(super::untabbed(&sources.line_text(loc))),
-            ];
-            page.line(columns(rows.next()).into_iter().chain(source));
-            rows.for_each(|row| page.line(columns(Some(row))));
+            lister.pending = Some(loc);
+            while let Some(statement) = statements.next_if(|statement| statement.loc <= loc) {
+                lister.statement(statement);
+            }
+            if lister.pending.is_some() {
+                lister.row(None, |_| {});
+            }
         }
     }
 }
 
-/// A statement's bytes, cut into rows, each with its address.
-fn rows(isa: &dyn Isa, image: &Image, line: &Line) -> Vec<(u64, String)> {
-    let is_code = line.kind == LineKind::Instruction;
-    let has_cells = isa.abi().unit > 1;
-    let (group, per_row) = match isa.listing_group().bytes() as usize {
-        cell if has_cells => (cell, 4 * cell),
-        1 => (1, 7),
-        word if is_code => (word, word),
-        _ => (1, 6),
-    };
-    let digits = if has_cells { 4 } else { 2 * group };
-    let number = |bytes: &[u8]| {
-        let value = bytes
-            .iter()
-            .rev()
-            .fold(0, |high, &low| high << 8 | u64::from(low));
-        format!("{value:0digits$x}")
-    };
-    let bytes = image.bytes_of(line);
-    let most = if is_code { usize::MAX } else { MOST_DATA_ROWS };
-    let row = |(index, bytes): (usize, &[u8])| {
-        let numbers: Vec<_> = bytes.chunks(group).map(number).collect();
-        (line.address + (index * per_row) as u64, numbers.join(" "))
-    };
-    let mut rows: Vec<_> = bytes
-        .chunks(per_row)
-        .take(most)
-        .enumerate()
-        .map(row)
-        .collect();
-    let shown = bytes.len().min(rows.len() * per_row) as u64;
-    if let rest @ 1.. = u64::from(line.size) - shown {
-        let noun = if has_cells { "cell" } else { "byte" };
-        let rest = super::counted(rest / isa.abi().unit, noun);
-        rows.push((line.address + shown, format!("({rest})")));
+impl Lister<'_> {
+    fn statement(&mut self, line: &Line) {
+        let is_code = line.kind == LineKind::Instruction;
+        let has_cells = self.unit > 1;
+        let (group, per_row) = match self.isa.listing_group().bytes() as usize {
+            cell if has_cells => (cell, 4 * cell),
+            1 => (1, 7),
+            word if is_code => (word, word),
+            _ => (1, 6),
+        };
+        let digits = if has_cells { 4 } else { 2 * group as u32 };
+        let most = if is_code { usize::MAX } else { MOST_DATA_ROWS };
+        let mut address = line.address;
+        for bytes in self.image.bytes_of(line).chunks(per_row).take(most) {
+            self.row(Some(address), |out| {
+                for number in bytes.chunks(group) {
+                    let join = |high: u64, &low: &u8| high << 8 | u64::from(low);
+                    push_hex(out, number.iter().rev().fold(0, join), digits);
+                    out.push(' ');
+                }
+            });
+            address += bytes.len() as u64;
+        }
+        if address < line.end() {
+            let noun = if has_cells { "cell" } else { "byte" };
+            let rest = counted((line.end() - address) / self.unit, noun);
+            self.row(Some(address), |out| *out += &format!("({rest})"));
+        }
     }
-    rows
+
+    fn row(&mut self, address: Option<u64>, encode: impl FnOnce(&mut String)) {
+        let digits = if self.unit > 1 { 4 } else { 8 };
+        self.buffer.clear();
+        if let Some(address) = address {
+            push_hex(&mut self.buffer, address / self.unit, digits);
+        }
+        self.flush(Tone::Dim, digits as usize + 2);
+        encode(&mut self.buffer);
+        self.flush(Tone::Command, ENCODING_WIDTH);
+        if let Some(loc) = self.pending.take() {
+            let number = loc.line.to_string();
+            self.page.pad(NUMBER_WIDTH.saturating_sub(number.len()));
+            self.page.paint(Tone::Dim, &number);
+            self.page.pad(2);
+            self.page
+                .paint(Tone::Plain, &untabbed(&self.sources.line_text(loc)));
+        }
+        self.page.end_line();
+    }
+
+    fn flush(&mut self, tone: Tone, columns: usize) {
+        self.page.paint(tone, &self.buffer);
+        self.page.pad(columns.saturating_sub(self.buffer.len()));
+        self.buffer.clear();
+    }
+}
+
+/// With at least `digits` digits.
+fn push_hex(out: &mut String, value: u64, digits: u32) {
+    let needed = (u64::BITS - value.leading_zeros()).div_ceil(4);
+    let digit = |place: u32| char::from(b"0123456789abcdef"[(value >> (4 * place)) as usize & 15]);
+    out.extend((0..needed.max(digits)).rev().map(digit));
 }

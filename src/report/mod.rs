@@ -105,7 +105,8 @@ fn substitute(
     unwanted: impl Fn(char) -> bool,
     replace: impl Fn(&mut String, char) -> std::fmt::Result,
 ) -> Cow<'_, str> {
-    if !text.contains(&unwanted) {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(&unwanted) {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len());

@@ -158,16 +158,17 @@ impl Page {
         self.end_line();
     }
 
-    fn pad(&mut self, columns: usize) {
+    pub(super) fn pad(&mut self, columns: usize) {
         self.text.extend(std::iter::repeat_n(' ', columns));
     }
 
-    fn end_line(&mut self) {
+    pub(super) fn end_line(&mut self) {
         self.text.truncate(self.text.trim_end_matches(' ').len());
         self.text.push('\n');
     }
 
-    fn paint(&mut self, tone: Tone, text: &str) {
+    /// `text` must be printable already.
+    pub(super) fn paint(&mut self, tone: Tone, text: &str) {
         let painted = match tone {
             _ if !self.colour || text.is_empty() => return self.text.push_str(text),
             Tone::Plain => text.normal(),

@@ -80,6 +80,8 @@ inner:  push ebp
         "esp+28 5 argument 1",
     ];
     assert_eq!(stack(&view), wanted);
+    let base = view.registers.iter().find(|item| item.name == "ebp");
+    assert!(base.unwrap().value.starts_with("0xffff"), "{base:?}");
     assert_eq!(
         view.access.unwrap(),
         "Line 10 took 6 cycles: wrote the stack (L1)"
