@@ -67,3 +67,17 @@ fn labels_may_be_named_like_mnemonics_and_keywords() {
         "eb fe 01 a0 03 90 04 08 68 08 90 04 08 74 fe"
     );
 }
+
+#[test]
+fn the_same_text_may_mean_something_else_further_down() {
+    assert_eq!(
+        bytes("x86", ".set n, 1\npush $n\n.set n, 2\npush $n"),
+        "6a 01 6a 02"
+    );
+    assert_eq!(
+        bytes("x86", "1: nop\n2: push $2b-1b\n2: push $2b-1b"),
+        "90 6a 01 6a 03"
+    );
+    let switched = ".att_syntax\nmov %eax, %ebx\n.intel_syntax\nmov %eax, %ebx";
+    assert_eq!(bytes("x86", switched), "89 c3 89 d8");
+}

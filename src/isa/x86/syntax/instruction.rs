@@ -57,10 +57,7 @@ pub enum Origin {
     Constant,
     /// A constant defined further down, for which GNU as has left a full field.
     Late,
-    /// An address in the instruction's own section, which a short jump can reach.
-    Nearby,
-    /// Any other address.
-    Elsewhere,
+    Address,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +75,7 @@ impl Value {
     }
 
     pub fn is_address(self) -> bool {
-        matches!(self.origin, Origin::Nearby | Origin::Elsewhere)
+        self.origin == Origin::Address
     }
 
     pub fn may_be_short(self) -> bool {

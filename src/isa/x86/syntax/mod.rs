@@ -16,6 +16,7 @@ mod nasm;
 mod nops;
 mod offsets;
 mod registers;
+mod waiting;
 mod word;
 mod written;
 

@@ -2,59 +2,50 @@
 
 use std::fmt::{self, Write};
 
-const CAPACITY: usize = 23;
-
-/// A mnemonic, register or keyword. A name too long to be any of those becomes the empty word.
+/// A mnemonic, register or keyword. Sixteen bytes tell them all apart, and the rest is dropped.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Word {
-    bytes: [u8; CAPACITY],
-    len: u8,
-}
+pub struct Word([u8; 16]);
 
 impl Word {
     pub fn new(name: &[u8]) -> Self {
-        Self::joined(&[name])
+        let add = |word: u128, byte: &u8| word << 8 | u128::from(byte.to_ascii_lowercase());
+        let kept = &name[..name.len().min(16)];
+        Self(kept.iter().rev().fold(0, add).to_le_bytes())
     }
 
     pub fn joined(parts: &[&[u8]]) -> Self {
-        let mut word = Self::default();
-        if parts.iter().all(|part| word.push(part)) {
-            word
-        } else {
-            Self::default()
-        }
+        parts
+            .iter()
+            .fold(Self::default(), |word, part| word.followed_by(part))
     }
 
     /// The name of one of iced's mnemonics or registers, which only `Debug` gives.
     pub fn of_variant(variant: impl fmt::Debug) -> Self {
         let mut word = Self::default();
-        write!(word, "{variant:?}").map_or_else(|_| Self::default(), |()| word)
+        write!(word, "{variant:?}").expect("writing to a word cannot fail");
+        word
     }
 
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes[..usize::from(self.len)]
+        let unused = u128::from_le_bytes(self.0).leading_zeros() / 8;
+        &self.0[..16 - unused as usize]
     }
 
     pub fn as_str(&self) -> &str {
         std::str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
-    fn push(&mut self, part: &[u8]) -> bool {
-        let start = usize::from(self.len);
-        let Some(room) = self.bytes.get_mut(start..start + part.len()) else {
-            return false;
-        };
-        for (to, from) in room.iter_mut().zip(part) {
-            *to = from.to_ascii_lowercase();
-        }
-        self.len += part.len() as u8;
-        true
+    fn followed_by(self, part: &[u8]) -> Self {
+        let tail =
+            u128::from_le_bytes(Self::new(part).0).unbounded_shl(8 * self.as_bytes().len() as u32);
+        Self((u128::from_le_bytes(self.0) | tail).to_le_bytes())
     }
 }
 
 impl Write for Word {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.push(text.as_bytes()).then_some(()).ok_or(fmt::Error)
+        *self = self.followed_by(text.as_bytes());
+        Ok(())
     }
 }
 

@@ -3,15 +3,15 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use iced_x86::Mnemonic;
 use smallvec::SmallVec;
 
-use super::encode::{Doubt, encode};
+use super::encode::{Doubt, Encoded, encode};
 use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Syntax, Value};
 use super::mnemonics;
+use super::waiting::{Patch, Whole};
 use crate::asm::gnu::{Kind, Statement};
-use crate::asm::limits::MAX_LAYOUT_PASSES;
-use crate::asm::{Base, Builder, Deferred, Expr, Options, Parsed, Place, Problem};
+
+use crate::asm::{Builder, Expr, Options, Parsed, Place, Problem};
 
 /// What holds for the whole program.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Written {
     /// The values that are not known yet, each with the index of its operand.
     unknown: SmallVec<[(usize, Expr); 1]>,
     pub columns: Range<u32>,
-    mode: Mode,
+    pub mode: Mode,
 }
 
 impl Written {
@@ -69,7 +69,7 @@ impl Written {
             match builder.try_constant(&expr) {
                 Some(number) => *value = Value::constant(number),
                 None => {
-                    value.origin = Origin::Elsewhere;
+                    value.origin = Origin::Address;
                     self.unknown.push((operands.len(), expr));
                 }
             }
@@ -101,128 +101,84 @@ impl Written {
             && mnemonics::is_branch(self.instruction.operation.mnemonic)
     }
 
-    /// Its bytes, with every value that is not known yet taken for an address.
-    pub fn bytes(&self, builder: &mut Builder) -> Parsed<Vec<u8>> {
+    /// Encodes it with every value that is not known yet taken for an address, and passes on
+    /// the warnings that those values cannot change.
+    pub fn draft(&self, builder: &mut Builder) -> Parsed<Encoded> {
         let here = match self.instruction.operands[..] {
             [Operand::Immediate(target)] => target.value.number as u64,
             _ => 0,
         };
         let at = |problem: Problem| problem.at(self.columns.clone());
         let encoded = encode(&self.instruction, here, self.mode.bits).map_err(at)?;
-        match encoded.doubt {
-            Some(Doubt::Size(problem)) => builder.warn(at(problem)),
-            Some(Doubt::Cut(problem)) if self.is_fixed() => builder.warn(at(problem)),
-            _ => {}
+        if let Some(Doubt::Size(problem) | Doubt::Cut(problem)) = &encoded.doubt {
+            builder.warn(at(problem.clone()));
         }
-        Ok(encoded.bytes)
+        Ok(encoded)
     }
 
-    pub fn emit(self, builder: &mut Builder) -> Parsed<()> {
-        let bytes = self.bytes(builder)?;
+    /// Gives its bytes, if they were known at once and raised no doubt.
+    pub fn emit(mut self, builder: &mut Builder) -> Parsed<Option<Vec<u8>>> {
+        let Encoded {
+            bytes,
+            field,
+            doubt,
+        } = self.draft(builder)?;
         if self.is_fixed() {
             builder.bytes(&bytes);
-            return Ok(());
+            return Ok(doubt.is_none().then_some(bytes));
         }
         let full_size = bytes.len();
-        let short_size = self.instruction.prefixes.len() + 2;
-        let has_target = self.has_target();
-        let relaxes = self.instruction.operation.reach == Reach::Any
-            && !matches!(
-                self.instruction.operation.mnemonic,
-                Mnemonic::Call | Mnemonic::Xbegin
-            )
-            && full_size > short_size + 1;
         // NASM shortens a field for a constant that is defined later, and GNU as does not.
-        let may_shorten = self.instruction.syntax == Syntax::Nasm;
-        let waiting = Waiting {
-            written: self,
-            full_size,
-            passes: Cell::new(0),
-        };
-        match (has_target, relaxes) {
-            (true, true) => builder.defer(short_size, waiting),
-            (true, false) => builder.defer_fixed(full_size, waiting),
-            (false, _) => builder.defer(if may_shorten { 1 } else { full_size }, waiting),
-        }
-        Ok(())
-    }
-}
-
-struct Waiting {
-    written: Written,
-    /// Its size if every value turns out to be a distant address.
-    full_size: usize,
-    passes: Cell<usize>,
-}
-
-impl Waiting {
-    fn resolved(&self, place: &Place) -> Parsed<Instruction> {
-        let mut instruction = self.written.instruction.clone();
-        for (index, expr) in &self.written.unknown {
-            let found = place.value(expr)?;
-            let origin = match found.base {
-                Base::Constant if instruction.syntax == Syntax::Nasm => Origin::Constant,
-                Base::Constant => Origin::Late,
-                // A jump that once needed the long form keeps it.
-                Base::Section(section)
-                    if section == place.section && place.size < self.full_size =>
-                {
-                    Origin::Nearby
+        let may_shorten = self.instruction.syntax == Syntax::Nasm && !self.has_target();
+        let only_field_waits = matches!(self.unknown[..], [(index, _)] if self.has_target() || self.instruction.operands[index].memory().is_some());
+        match field {
+            Some(field) if only_field_waits && !may_shorten => {
+                let patch = Patch {
+                    bytes: SmallVec::from_slice(&bytes),
+                    field,
+                    value: self.unknown.remove(0).1,
+                    passes: Cell::new(0),
+                };
+                match patch.short_size() {
+                    Some(size) if self.instruction.operation.reach == Reach::Any => {
+                        builder.defer(size, patch)
+                    }
+                    _ => builder.defer_fixed(full_size, patch),
                 }
-                _ => Origin::Elsewhere,
+            }
+            _ => {
+                let least = if may_shorten { 1 } else { full_size };
+                builder.defer(
+                    least,
+                    Whole {
+                        written: self,
+                        full_size,
+                    },
+                );
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_only_addresses(&self, place: &Place) -> bool {
+        let is_address = |expr| place.value(expr).is_ok_and(|value| value.is_address());
+        self.unknown.iter().all(|(_, expr)| is_address(expr))
+    }
+
+    pub fn encoded_at(&self, place: &Place) -> Parsed<Encoded> {
+        let mut instruction = self.instruction.clone();
+        for (index, expr) in &self.unknown {
+            let found = place.value(expr)?;
+            let origin = match instruction.syntax {
+                _ if found.is_address() => Origin::Address,
+                Syntax::Nasm => Origin::Constant,
+                Syntax::Att | Syntax::Intel => Origin::Late,
             };
             if let Some(value) = instruction.operands[*index].value_mut() {
                 let number = found.number;
                 *value = Value { number, origin };
             }
         }
-        Ok(instruction)
-    }
-}
-
-impl Deferred for Waiting {
-    fn encode(&self, place: &Place, out: &mut Vec<u8>) -> Parsed<()> {
-        let Written { mode, columns, .. } = &self.written;
-        let at = |problem: Problem| problem.at(columns.clone());
-        let encoded = encode(&self.resolved(place)?, place.address, mode.bits).map_err(at)?;
-        match encoded.doubt {
-            // A listing, like an assembler on its own, does not link.
-            Some(Doubt::Unlinkable(problem)) if !mode.options.allow_undefined => {
-                return Err(at(problem));
-            }
-            Some(Doubt::Cut(problem) | Doubt::Unlinkable(problem)) => place.warn(at(problem)),
-            _ => {}
-        }
-        out.extend(encoded.bytes);
-        Ok(())
-    }
-
-    fn size(&self, place: &Place, scratch: &mut Vec<u8>) -> usize {
-        if self.written.has_target() {
-            let next = (place.address + place.size as u64) as i64;
-            let mut targets = self
-                .written
-                .unknown
-                .iter()
-                .filter_map(|(_, expr)| place.target(expr).ok());
-            let is_near = targets.any(|target| {
-                target.base == Base::Section(place.section)
-                    && i8::try_from(target.number.wrapping_sub(next)).is_ok()
-            });
-            // Where jumps go on pushing one another out of reach, all become long, which settles it.
-            self.passes.update(|passes| passes + 1);
-            let stays = is_near && self.passes.get() < MAX_LAYOUT_PASSES - 8;
-            return if stays { place.size } else { self.full_size };
-        }
-        let mut values = self
-            .written
-            .unknown
-            .iter()
-            .filter_map(|(_, expr)| place.value(expr).ok());
-        if values.all(|value| value.is_address()) {
-            return self.full_size;
-        }
-        self.encode(place, scratch)
-            .map_or(self.full_size, |()| scratch.len())
+        encode(&instruction, place.address, self.mode.bits)
     }
 }

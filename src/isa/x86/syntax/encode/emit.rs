@@ -1,9 +1,10 @@
 //! Has iced encode an instruction in the chosen form.
 
-use iced_x86::{Encoder, MandatoryPrefix, OpCodeOperandKind, OpKind, Register};
+use iced_x86::{ConstantOffsets, Encoder, MandatoryPrefix, OpCodeOperandKind, OpKind, Register};
 
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::registers;
+use super::Field;
 use super::forms::{Form, Slot};
 use super::matcher::sign_extend;
 
@@ -13,7 +14,12 @@ const ADDRESS_SIZE: u8 = 0x67;
 const SEGMENTS: [u8; 6] = [0x26, 0x2E, 0x36, 0x3E, 0x64, 0x65];
 
 /// `None` if the registers cannot stand together, or the address is no valid one.
-pub fn bytes(instruction: &Instruction, form: &Form, address: u64, bits: u32) -> Option<Vec<u8>> {
+pub fn bytes(
+    instruction: &Instruction,
+    form: &Form,
+    address: u64,
+    bits: u32,
+) -> Option<(Vec<u8>, Option<Field>)> {
     let mut iced = iced_x86::Instruction::new();
     iced.set_code(form.code);
     instruction.decorators.apply(&mut iced);
@@ -35,18 +41,34 @@ pub fn bytes(instruction: &Instruction, form: &Form, address: u64, bits: u32) ->
         memory.filter(|memory| memory.base.is_ip() && !memory.displacement.is_address())
     {
         iced.set_memory_displacement64(address);
-        let end = address.wrapping_add(run(&iced, address, bits)?.len() as u64);
+        let end = address.wrapping_add(run(&iced, address, bits)?.0.len() as u64);
         iced.set_memory_displacement64(end.wrapping_add_signed(memory.displacement.number));
     }
-    let mut bytes = run(&iced, address, bits)?;
+    let (mut bytes, offsets) = run(&iced, address, bits)?;
     order_prefixes(&mut bytes, instruction, form);
-    Some(bytes)
+    let is_target = form.slots[..] == [Slot::Target(4)];
+    let start = match is_target {
+        true => Some(offsets.immediate_offset()),
+        false => (offsets.displacement_size() == 4).then(|| offsets.displacement_offset()),
+    };
+    let field = start.map(|start| Field {
+        start: (instruction.prefixes.len() + start) as u8,
+        is_target,
+        from_rip: iced.memory_base().is_ip(),
+        is_signed: bits == 64,
+    });
+    Some((bytes, field))
 }
 
-fn run(iced: &iced_x86::Instruction, address: u64, bits: u32) -> Option<Vec<u8>> {
+fn run(
+    iced: &iced_x86::Instruction,
+    address: u64,
+    bits: u32,
+) -> Option<(Vec<u8>, ConstantOffsets)> {
     let mut encoder = Encoder::try_with_capacity(bits, LONGEST).ok()?;
     encoder.encode(iced, address).ok()?;
-    Some(encoder.take_buffer())
+    let offsets = encoder.get_constant_offsets();
+    Some((encoder.take_buffer(), offsets))
 }
 
 /// Fills in the operands of a string instruction, and says how many there were.

@@ -161,6 +161,7 @@ impl Matcher<'_> {
             && sign_extend(number, extended) == sign_extend(number, size)
     }
 
+    /// The layout shortens the jumps that leave it the choice.
     fn reaches(&self, form: &Form, size: u16, target: Value) -> bool {
         let reach = self.instruction.operation.reach;
         if size > 1 {
@@ -170,9 +171,7 @@ impl Matcher<'_> {
         if self.constants == Constants::MayBeCut {
             return true;
         }
-        let may_be_short = has_no_other_form
-            || reach == Reach::Short
-            || (reach == Reach::Any && target.origin == Origin::Nearby);
+        let may_be_short = has_no_other_form || reach == Reach::Short;
         let address_size = form.code.op_code().address_size();
         let prefixes = self.instruction.prefixes.len() as u64
             + u64::from(address_size != 0 && address_size != self.bits);

@@ -14,7 +14,18 @@ use crate::asm::{Parsed, Problem};
 
 pub struct Encoded {
     pub bytes: Vec<u8>,
+    pub field: Option<Field>,
     pub doubt: Option<Doubt>,
+}
+
+/// The 32 bits of an instruction that hold its target or its displacement.
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub start: u8,
+    pub is_target: bool,
+    pub from_rip: bool,
+    /// The processor extends its sign, so that a number cannot wrap around.
+    pub is_signed: bool,
 }
 
 pub enum Doubt {
@@ -29,10 +40,11 @@ pub enum Doubt {
 pub fn encode(written: &Instruction, address: u64, bits: u32) -> Parsed<Encoded> {
     let instruction = shorthand::expand(written, bits);
     let choice = choose::form(&instruction, address, bits)?;
-    let bytes = emit::bytes(&instruction, choice.form, address, bits)
+    let (bytes, field) = emit::bytes(&instruction, choice.form, address, bits)
         .ok_or_else(|| explain::unencodable(&instruction, bits))?;
     Ok(Encoded {
         bytes,
+        field,
         doubt: choice.doubt,
     })
 }

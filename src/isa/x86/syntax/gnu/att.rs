@@ -113,6 +113,8 @@ impl Parser<'_, '_, '_> {
             {
                 let first = self.statement.at;
                 let factor = self.statement.constant()?;
+                self.terms.saw_name |= self.statement.at > first + 1
+                    || self.statement.tokens[first].kind != Kind::Number;
                 let scale = match factor {
                     2.. if !indexed => Err(Problem::new(
                         "the second place in an address is for an index register",

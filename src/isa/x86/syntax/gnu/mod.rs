@@ -1,6 +1,7 @@
 //! GNU as: what x86 adds to the shared statements, in AT&T and in Intel syntax.
 
 mod att;
+mod memo;
 mod terms;
 
 use super::instruction::{Instruction, Reach, Syntax};
@@ -9,6 +10,7 @@ use super::written::{Mode, Written};
 use super::{check_width, detect, floats, intel, mnemonics, registers};
 use crate::asm::gnu::{Kind, Semicolon, Statement, Style, Target};
 use crate::asm::{LineKind, Parsed, Problem, SourceFile, shown};
+use memo::Memo;
 use terms::Terms;
 
 /// Reads one unit.
@@ -16,6 +18,7 @@ pub struct Gnu {
     mode: Mode,
     syntax: Syntax,
     terms: Terms,
+    memo: Memo,
     /// AT&T's `noprefix`: registers need no `%`.
     bare_registers: bool,
 }
@@ -26,6 +29,7 @@ impl Gnu {
             mode,
             syntax,
             terms: Terms::new(mode.bits),
+            memo: Memo::default(),
             bare_registers: false,
         }
     }
@@ -80,9 +84,17 @@ impl Target for Gnu {
     }
 
     fn instruction(&mut self, statement: &mut Statement) -> Parsed<()> {
+        let columns = statement.tokens[0].start..statement.tokens[statement.tokens.len() - 1].end;
+        let text = &statement.line[columns.start as usize..columns.end as usize];
+        if let Some(bytes) = self.memo.get(text) {
+            statement.builder.bytes(bytes);
+            return Ok(());
+        }
         let Some(instruction) = self.operation(statement)? else {
             return Ok(());
         };
+        let has_prefix = !instruction.prefixes.is_empty();
+        (self.terms.saw_name, self.terms.saw_linkage) = (false, false);
         let mut written = Written::new(instruction, self.mode);
         if self.syntax == Syntax::Att {
             att::operands(
@@ -95,23 +107,31 @@ impl Target for Gnu {
             let mut expression = |statement: &mut Statement| self.terms.expr(statement, true);
             intel::operands(statement, &mut written, false, &mut expression)?;
         }
-        if self.terms.take_linkage() && written.instruction.operation.reach == Reach::Any {
+        if self.terms.saw_linkage && written.instruction.operation.reach == Reach::Any {
             written.instruction.operation.reach = Reach::Near;
         }
-        written.columns = statement.columns_from(0);
-        written
+        written.columns = columns;
+        let bytes = written
             .emit(statement.builder)
             .map_err(|problem| match self.syntax {
                 Syntax::Att if !self.bare_registers => att::blame_bare_register(statement, problem),
                 _ => problem,
-            })
+            })?;
+        if let Some(bytes) = bytes.filter(|_| !has_prefix && !self.terms.saw_name) {
+            self.memo.insert(text, &bytes);
+        }
+        Ok(())
     }
 
     fn directive(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<bool> {
         match name {
-            b".intel_syntax" => self.syntax = Syntax::Intel,
+            b".intel_syntax" => {
+                self.syntax = Syntax::Intel;
+                self.memo.clear();
+            }
             b".att_syntax" => {
                 self.syntax = Syntax::Att;
+                self.memo.clear();
                 self.bare_registers = statement.take_rest() == b"noprefix";
             }
             b".code16" | b".code16gcc" => check_width(16, self.mode)?,

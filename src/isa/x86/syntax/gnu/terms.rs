@@ -9,7 +9,10 @@ use crate::asm::{Expr, Operand, Parsed, Problem};
 pub struct Terms {
     bits: u32,
     entries: Entries,
-    saw_linkage: bool,
+    /// Whether the statement has had an `@PLT`.
+    pub saw_linkage: bool,
+    /// Whether it has had anything whose value depends on where it stands.
+    pub saw_name: bool,
 }
 
 impl Terms {
@@ -18,6 +21,7 @@ impl Terms {
             bits,
             entries: Entries::default(),
             saw_linkage: false,
+            saw_name: false,
         }
     }
 
@@ -25,11 +29,6 @@ impl Terms {
         statement.expr_with(&mut |statement| {
             Ok(self.term(statement, with_registers)?.map(Operand::Leaf))
         })
-    }
-
-    /// Whether there has been an `@PLT` since this was last asked.
-    pub fn take_linkage(&mut self) -> bool {
-        std::mem::take(&mut self.saw_linkage)
     }
 
     fn term(&mut self, statement: &mut Statement, with_registers: bool) -> Parsed<Option<Expr>> {
@@ -45,10 +44,13 @@ impl Terms {
                 && !matches!(statement.peek_at(1).kind, Kind::Number | Kind::Name)
             {
                 statement.take();
+                self.saw_name = true;
                 return Ok(Some(statement.builder.here()));
             }
         }
         let token = statement.peek();
+        self.saw_name |=
+            token.kind == Kind::Name || matches!(statement.text(token), [.., b'b' | b'f']);
         if token.kind != Kind::Name {
             return Ok(None);
         }

@@ -185,7 +185,7 @@ pub fn repeat(
         [] => return Ok(items),
         [Item::Bytes(bytes)] => return Ok(vec![Item::Fill(count, std::mem::take(bytes))]),
         [Item::Instruction(written)] if written.is_fixed() => {
-            return Ok(vec![Item::Fill(count, written.bytes(builder)?)]);
+            return Ok(vec![Item::Fill(count, written.draft(builder)?.bytes)]);
         }
         [Item::Fill(inner, _)] => {
             *inner = match (count.as_number(), inner.as_number()) {
@@ -221,7 +221,7 @@ impl Item {
             Self::Bytes(bytes) => builder.bytes(&bytes),
             Self::Integer(size, value) => builder.integer(size, value),
             Self::Fill(count, pattern) => builder.fill(count, &pattern)?,
-            Self::Instruction(written) => written.emit(builder)?,
+            Self::Instruction(written) => _ = written.emit(builder)?,
         }
         Ok(())
     }

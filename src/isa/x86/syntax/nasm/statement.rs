@@ -72,7 +72,7 @@ impl Assembler {
                 }
                 _ => match self.instruction(word, statement, first, preprocessor)? {
                     Item::Instruction(written) if count.is_none() => {
-                        return written.emit(statement.builder);
+                        return written.emit(statement.builder).map(drop);
                     }
                     item => vec![item],
                 },
