@@ -13,6 +13,8 @@ use super::{
 use crate::machine::{Cost, Hierarchy, Instruction, Level, Machine, Observer, Op, State, Stop};
 
 const LINES_SHOWN: usize = 3;
+/// So few misses are only the cold start.
+const FEW_MISSES: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
@@ -235,24 +237,12 @@ impl Inquiry<'_> {
         let Some(worst) = lines.first() else {
             return finding;
         };
-        let advice = match measure {
-            Measure::Stack => {
-                "keep less in each frame, or turn the recursion into a loop or a tail call"
-            }
-            Measure::Instructions => {
-                "move work out of the loop that runs most often, or find a way with fewer steps"
-            }
-            _ if Measure::L1Misses.of(&worst.cost) > worst.cost.l1.max(8) => {
-                "most of this line's accesses miss L1: walk memory in the order that it is laid out, so that each cache line is used up"
-            }
-            _ if worst.cost.cycles > 2 * worst.cost.instructions => {
-                "keep values that are used again in registers, and touch as few different cache lines as you can"
-            }
-            _ => "move work out of the loop that runs most often, or find a way with fewer steps",
-        };
-        let finding = Finding {
-            help: finding.help.clone().or(Some(advice.to_owned())),
-            ..finding
+        let mostly_misses = Measure::L1Misses.of(&worst.cost) > worst.cost.l1.max(FEW_MISSES);
+        let finding = match measure {
+            Measure::Cycles | Measure::L1Misses if mostly_misses => finding.help(
+                "most of this line's accesses miss L1: walk memory in the order that it is laid out, so that each cache line is used up",
+            ),
+            _ => finding,
         };
         let finding = self
             .scene

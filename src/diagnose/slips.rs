@@ -26,8 +26,8 @@ struct Watcher<'a> {
     functions: FxHashSet<u64>,
     /// The cells that have been written, or looked into.
     settled: FxHashSet<u64>,
-    /// Whether the running instruction moves the stack pointer.
-    pops: bool,
+    /// Whether the running instruction pops or jumps, as a return does.
+    returns: bool,
     found: Option<Slip>,
 }
 
@@ -42,7 +42,7 @@ impl Inquiry<'_> {
             calls: Calls::new(scene.abi),
             functions,
             settled: FxHashSet::default(),
-            pops: false,
+            returns: false,
             found: None,
         };
         self.replay(|machine, _| {
@@ -96,7 +96,9 @@ impl Watcher<'_> {
 
 impl Observer for Watcher<'_> {
     fn before(&mut self, _: &State, instruction: &Instruction) {
-        self.pops = instruction.writes & self.scene.abi.stack_pointer.register_bit() != 0;
+        let jumps = matches!(instruction.ops.last(), Some(Op::Jump { .. }));
+        self.returns =
+            jumps || instruction.writes & self.scene.abi.stack_pointer.register_bit() != 0;
     }
 
     fn op(&mut self, state: &State, op: &Op) {
@@ -113,7 +115,7 @@ impl Observer for Watcher<'_> {
         if abi.link == Link::Stack
             && is_return_slot
             && !reach.write
-            && !self.pops
+            && !self.returns
             && self.scene.loc(state.pc).is_some()
         {
             let help = format!(

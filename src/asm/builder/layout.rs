@@ -107,6 +107,7 @@ impl Builder {
         let layout = self.layout;
         let mut apart = layout.apart.to_vec();
         let (mut next, mut segment) = (layout.code, SegmentKind::Code);
+        let mut role = Role::Support;
         for &index in order {
             let section = &mut self.sections[index];
             if !section.kind.is_loaded() {
@@ -116,6 +117,15 @@ impl Builder {
             let kind = layout.segment_kind(section.kind);
             if std::mem::replace(&mut segment, kind) != kind {
                 next = layout.data.unwrap_or(next.next_multiple_of(layout.page));
+            }
+            // The gap keeps a submission from running on into `support`.
+            if kind == SegmentKind::Code && section.size() > 0 {
+                let before = std::mem::replace(&mut role, self.units[section.unit].role);
+                next += if before < role {
+                    layout.section_alignment
+                } else {
+                    0
+                };
             }
             let own = apart
                 .iter_mut()

@@ -325,3 +325,14 @@ fn every_test_that_runs_away_names_a_line() {
         );
     }
 }
+
+#[test]
+fn a_program_that_runs_off_its_end_does_not_go_on_into_support() {
+    for (isa, source, support) in [
+        ("mips", "main: li $t0, 1", "spoil: li $t0, 2"),
+        ("riscv", "main: li t0, 1", "spoil: li t0, 2"),
+    ] {
+        let spec = format!("support = '{support}'\n[[test]]\nexpect.registers = {{ t0 = 1 }}");
+        Course::new(isa, &spec).passes(source);
+    }
+}
