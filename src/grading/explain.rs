@@ -6,7 +6,6 @@ use super::program::Program;
 use super::run::{Case, Run};
 use crate::diagnose::{self, Extent, Finding, Inquiry, Inspection, Kind, Moment, Target};
 use crate::lab::Measure;
-use crate::machine::Stop;
 
 /// How many more instructions of one submission may be watched, for each purpose.
 pub struct Allowance {
@@ -68,6 +67,7 @@ impl Allowance {
     /// A hidden test shows no notes, so none are looked for where it passes.
     pub fn spend(&mut self, run: &Run, is_strict: bool, is_hidden: bool) -> Effort {
         let length = run.cost.instructions;
+        let ran_out = matches!(run.fault, Some(Kind::Limit | Kind::StackOverflow));
         let extent = match run.is_right() {
             true if is_strict => Some(Extent::Whole),
             true if is_hidden || self.notes == 0 => None,
@@ -76,16 +76,9 @@ impl Allowance {
                 self.notes = left.saturating_sub(length);
                 Some(Extent::First(left))
             }
-            false if !matches!(run.stop, Stop::Limit(_)) && self.failures.pays(length) => {
-                Some(Extent::Whole)
-            }
+            false if !ran_out && self.failures.pays(length) => Some(Extent::Whole),
             // Telling of these takes as long as running them, and they mostly end alike.
-            false
-                if matches!(
-                    run.fault,
-                    Some(Kind::Limit | Kind::StackOverflow | Kind::EndlessLoop)
-                ) =>
-            {
+            false if ran_out || run.fault == Some(Kind::EndlessLoop) => {
                 self.runaways.pays(length).then_some(Extent::Ends)
             }
             false => run.fault.map(|_| Extent::Ends),
