@@ -14,10 +14,12 @@ use super::names::{Sort, classify, is_litter};
 use crate::report::grouped;
 
 /// Archives inside one another, in one submission.
-pub const MAX_DEPTH: usize = 5;
+const MAX_DEPTH: usize = 5;
+/// Archives in one submission. Each that is open takes memory or a scratch file.
+const MAX_ARCHIVES: usize = 100;
 const MAX_PATH_BYTES: usize = 4096;
 /// Above this, a scratch file moves from memory to disk.
-const IN_MEMORY_BYTES: usize = 1 << 20;
+const IN_MEMORY_BYTES: usize = 256 << 10;
 
 /// How much may still be unpacked.
 pub struct Allowance {
@@ -35,6 +37,11 @@ impl Allowance {
         Self::new(256 << 20, 20_000)
     }
 
+    /// For files that are held in memory.
+    pub fn for_sources() -> Self {
+        Self::new(64 << 20, 0)
+    }
+
     fn new(bytes: u64, files: usize) -> Self {
         let most = (bytes, files);
         Self { most, bytes, files }
@@ -45,7 +52,7 @@ impl Allowance {
         self.bytes = left.unwrap_or(0);
         let most = grouped(self.most.0 >> 20);
         left.map(drop)
-            .ok_or_else(|| io::Error::other(format!("the limit of {most} MiB unpacked is passed")))
+            .ok_or_else(|| io::Error::other(format!("the limit of {most} MiB in all is passed")))
     }
 
     fn spend_files(&mut self, files: usize) -> io::Result<()> {
@@ -94,6 +101,7 @@ pub fn open(archive: &Entry, allowance: &mut Allowance) -> io::Result<Vec<Entry>
 pub fn unpack_all(entries: &[Entry], allowance: &mut Allowance) -> (Vec<Entry>, Vec<String>) {
     let (mut files, mut complaints) = (Vec::new(), Vec::new());
     let mut level = entries.to_vec();
+    let mut opened = 0;
     for depth in 0..=MAX_DEPTH {
         for entry in std::mem::take(&mut level) {
             if entry.is_folder() || is_litter(entry.name()) {
@@ -103,7 +111,13 @@ pub fn unpack_all(entries: &[Entry], allowance: &mut Allowance) -> (Vec<Entry>, 
             } else if depth == MAX_DEPTH {
                 let path = &entry.path;
                 complaints.push(format!("`{path}` lies over {MAX_DEPTH} archives deep"));
+            } else if opened == MAX_ARCHIVES {
+                let path = &entry.path;
+                complaints.push(format!(
+                    "`{path}` is past the limit of {MAX_ARCHIVES} archives"
+                ));
             } else {
+                opened += 1;
                 match open(&entry, allowance) {
                     Ok(inner) => level.extend(inner.into_iter().map(|file| Entry {
                         path: format!("{}/{}", entry.path, file.path),

@@ -56,7 +56,7 @@ pub fn choose(sent: &[Entry], wanted: &Wanted) -> Result<Choice, Refusal> {
     let mut chooser = Chooser {
         wanted,
         entries: &entries,
-        allowance: Allowance::for_submission(),
+        allowance: Allowance::for_sources(),
         closed: &closed,
         unreadable: Vec::new(),
     };

@@ -9,7 +9,7 @@ use crate::asm::Includes;
 use crate::asm::limits::MAX_SOURCE_BYTES;
 
 /// What looking at one name takes from the allowance, so that searching is bounded as reading is.
-const NAME_BYTES: usize = 256;
+const NAME_BYTES: usize = 64;
 
 pub struct OwnFiles {
     entries: Vec<Entry>,
@@ -18,7 +18,7 @@ pub struct OwnFiles {
 
 impl OwnFiles {
     pub fn new(entries: Vec<Entry>) -> Self {
-        let allowance = Mutex::new(Allowance::for_submission());
+        let allowance = Mutex::new(Allowance::for_sources());
         Self { entries, allowance }
     }
 

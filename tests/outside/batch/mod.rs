@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::common::Folder;
+use crate::debug::browser::in_chromium;
 
 const LAB: &str = r#"title = "Twice <b>"
 isa = "tiny"
@@ -40,34 +41,12 @@ filter.value = "MISSING";
 filter.dispatchEvent(new Event("input"));
 seen.rows.push(shown());
 seen.overflows = document.documentElement.scrollWidth > innerWidth;
-document.documentElement.textContent = JSON.stringify(seen).replaceAll("<", "\\u003c").replaceAll(">", "\\u003e");
+document.documentElement.textContent = JSON.stringify(seen);
 </script>"##;
 
 fn seen_in_chromium(folder: &Folder, width: u32) -> Value {
     let page = folder.write("out/probed.html", folder.read("out/class.html") + PROBE);
-    let profile = format!("--user-data-dir={}/profile", folder.path().display());
-    let (size, url) = (
-        format!("--window-size={width},900"),
-        format!("file://{}", page.display()),
-    );
-    let mut args = vec![
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--dump-dom",
-        &profile,
-        &size,
-        &url,
-    ];
-    if folder.run("id", &["-u"], "").stdout.trim() == "0" {
-        args.push("--no-sandbox");
-    }
-    let ran = folder.run("chromium", &args, "");
-    let json = ran.stdout.find('{').zip(ran.stdout.rfind('}'));
-    let (start, end) = json.unwrap_or_else(|| panic!("{ran:?}"));
-    serde_json::from_str(&ran.stdout[start..=end]).unwrap()
+    in_chromium(folder, &page, &[&format!("--window-size={width},900")])
 }
 
 #[test]

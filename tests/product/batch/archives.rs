@@ -62,6 +62,11 @@ fn each_limit_refuses_one_submission_and_says_why() {
     let many = tar(&Vec::from_iter(
         names.iter().map(|name| (name.as_str(), "")),
     ));
+    let wide = tar(&[("in.zip", zip(&[("notes.md", "")]))]
+        .into_iter()
+        .cycle()
+        .take(100)
+        .collect::<Vec<_>>());
     // A gzip file may be many in a row, so that this one swells to 4 GiB.
     let mut swelling = gzip(header("twice.s", 4 << 30).as_bytes());
     swelling.extend(gzip(&[0; 1 << 20]).repeat(4096));
@@ -82,6 +87,7 @@ fn each_limit_refuses_one_submission_and_says_why() {
         ("s6/twice.s", vec![b' '; 17 << 20], "16 MiB"),
         ("s7/up.zip", zip(&[("../../twice.s", RIGHT)]), "climbs out"),
         ("s8/up.tar", tar(&[("../z/twice.s", PART)]), "climbs out"),
+        ("s9/wide.tar", wide, "100 archives"),
     ];
     let folder = class(&[("z/twice.s", RIGHT)]);
     for (name, content, _) in &cases {
@@ -92,7 +98,7 @@ fn each_limit_refuses_one_submission_and_says_why() {
         assert_eq!(row["status"], "unreadable", "{name}");
         assert!(row["note"].contains(reason), "{row:?}");
     }
-    assert!(verdicts(&folder).ends_with("s8:unreadable z:3"));
+    assert!(verdicts(&folder).ends_with("s9:unreadable z:3"));
     assert_eq!(folder.read("in/z/twice.s"), RIGHT);
 }
 
