@@ -1,82 +1,72 @@
-//! The path of a load or store: permission, caches, then the bytes.
+//! The path of a load or store: permission, the bytes, and word to the caches.
 //!
-//! It has three speeds. A hit in the nearest cache is settled by one comparison with a
-//! [`LineWindow`]. A miss in a page that was seen lately is settled by a [`PageWindow`]. The rest
-//! goes to the regions and the page table.
+//! It has three speeds. An access to the newest line of its set changes no cache, and is settled by
+//! one comparison with a [`LineWindow`]. One in a page that was seen lately is settled by a
+//! [`PageWindow`]. The rest go to the regions and the page table.
 
 use std::ops::Range;
 
-use super::memory::{CHUNK, PAGE};
+use super::memory::PAGE;
 use super::{
     Caches, FaultKind, Hierarchy, Memory, Mode, Permission, Reach, Resource, Stack, Stop, Width,
 };
 
-const LINE_WINDOWS: usize = 2048;
+/// The bytes that a line window spans. Shorter lines get no such windows.
+const SPAN: u64 = 64;
 const PAGE_WINDOWS: usize = 1024;
-/// Lines shorter than this get no windows. It is more than the widest access, so that every key
-/// mask clears a bit, and no address can match a closed key.
-const SHORTEST_SPAN: u64 = 16;
+/// The widest access. A page window ends on a multiple of it, so one test serves every width.
+const WIDEST: u64 = Width::W64.bytes();
 
-/// A line, or a chunk of a longer one, that is wholly usable and lies in the nearest cache.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 struct LineWindow {
-    /// Its address, for reading and for writing; `CLOSED` where that is not allowed.
+    /// Its address, for reading and for writing; no address where that is not allowed.
     keys: [u64; 2],
-    chunk: u32,
-    way: u32,
+    /// Added to an address, it gives a place in the memory's bytes.
+    shift: u32,
 }
 
 const CLOSED: LineWindow = LineWindow {
     keys: [u64::MAX; 2],
-    chunk: 0,
-    way: 0,
+    shift: 0,
 };
 
 /// The usable part of a page.
 #[derive(Clone, Copy, Debug, Default)]
 struct PageWindow {
-    page: u64,
-    /// Offsets in the page.
-    start: u16,
+    start: u64,
     /// For reading and for writing.
-    ends: [u16; 2],
-    first_chunk: u32,
+    lengths: [u16; 2],
+    shift: u32,
 }
 
 impl PageWindow {
     #[inline(always)]
-    fn admits(&self, address: u64, size: u64, write: bool) -> bool {
-        let offset = address % PAGE;
-        self.page == address / PAGE
-            && offset >= self.start.into()
-            && offset + size <= self.ends[usize::from(write)].into()
-    }
-
-    #[inline(always)]
-    fn chunk_of(&self, address: u64) -> u32 {
-        self.first_chunk + (address % PAGE / CHUNK) as u32
+    fn admits(&self, address: u64, write: bool) -> bool {
+        address.wrapping_sub(self.start) < self.lengths[usize::from(write)].into()
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Bus {
-    /// For each width, the bits of an address that must equal a window's key. Those that would make
-    /// it misaligned are among them.
-    key_masks: [u64; 4],
-    /// The bytes that one line window spans.
-    span: u64,
     pub(super) caches: Caches,
     pub(super) memory: Memory,
     pub(super) stack: Stack,
+    /// The engines count these, but for the second line of an access that spans two.
+    pub(super) accesses: u64,
     memory_limit: u64,
-    line_windows: [LineWindow; LINE_WINDOWS],
+    has_line_windows: bool,
+    /// Picks a set's entry of `opened` from a line window's index. Sets may share an entry.
+    set_mask: u8,
+    /// The one line window that may be open for each set.
+    opened: [u8; 256],
+    line_windows: [LineWindow; 256],
     page_windows: [PageWindow; PAGE_WINDOWS],
 }
 
 #[inline(always)]
-fn line_index(address: u64) -> usize {
-    (address / CHUNK) as usize % LINE_WINDOWS
+fn line_index(address: u64) -> u8 {
+    (address / SPAN) as u8
 }
 
 #[inline(always)]
@@ -87,16 +77,17 @@ fn page_index(address: u64) -> usize {
 impl Bus {
     pub(super) fn new(hierarchy: &Hierarchy, memory_limit: u64) -> Self {
         let caches = Caches::new(hierarchy);
-        let span = caches.line().min(CHUNK);
         Self {
-            key_masks: Width::ALL.map(|width| !(span.max(SHORTEST_SPAN) - 1) | (width.bytes() - 1)),
-            span,
+            has_line_windows: caches.line() >= SPAN,
+            set_mask: line_index(caches.set_bits()),
             caches,
             memory: Memory::default(),
             stack: Stack::default(),
+            accesses: 0,
             memory_limit,
-            line_windows: [CLOSED; LINE_WINDOWS],
-            page_windows: [PageWindow::default(); PAGE_WINDOWS],
+            opened: [0; _],
+            line_windows: [CLOSED; _],
+            page_windows: [PageWindow::default(); _],
         }
     }
 
@@ -104,14 +95,14 @@ impl Bus {
         self.close_windows(0..u64::MAX);
         self.memory.clear();
         self.caches.empty();
-        self.stack = Stack::default();
+        (self.stack, self.accesses) = (Stack::default(), 0);
     }
 
     /// Windows open only on pages that exist, so this costs no more than what was touched.
     fn close_windows(&mut self, range: Range<u64>) {
         for page in self.memory.pages_in(range) {
             self.page_windows[page_index(page)] = PageWindow::default();
-            self.line_windows[line_index(page)..][..(PAGE / CHUNK) as usize].fill(CLOSED);
+            self.line_windows[line_index(page).into()..][..(PAGE / SPAN) as usize].fill(CLOSED);
         }
     }
 
@@ -122,25 +113,28 @@ impl Bus {
         self.memory.set(range, permission);
     }
 
-    /// A load, or a store of `stored`, if a line window admits it.
+    /// A load, or a store of `stored`, if it is aligned and a line window admits it.
     #[inline(always)]
-    pub(super) fn hit(
+    pub(super) fn in_newest_line(
         &mut self,
         address: u64,
         width: Width,
         stored: Option<u64>,
-        hits: &mut usize,
     ) -> Option<u64> {
-        let window = &self.line_windows[line_index(address)];
-        if address & self.key_masks[width as usize] != window.keys[usize::from(stored.is_some())] {
+        let window = &self.line_windows[usize::from(line_index(address))];
+        if address & (!(SPAN - 1) | (width.bytes() - 1))
+            != window.keys[usize::from(stored.is_some())]
+        {
             return None;
         }
-        let chunk = self.memory.chunks.get_mut(window.chunk as usize)?;
-        self.caches.hit(window.way, hits)?;
-        Some(transfer(chunk, address, width, stored))
+        Some(transfer(
+            bytes_at(&mut self.memory, address, window.shift, width)?,
+            width,
+            stored,
+        ))
     }
 
-    /// An aligned load or store, if a page window admits it.
+    /// Likewise, if a page window admits it.
     #[inline(always)]
     pub(super) fn in_known_page(
         &mut self,
@@ -148,23 +142,38 @@ impl Bus {
         width: Width,
         stored: Option<u64>,
     ) -> Option<u64> {
-        let (window, size) = (&self.page_windows[page_index(address)], width.bytes());
-        if !window.admits(address, size, stored.is_some())
-            || !address.is_multiple_of(size)
-            || size > self.span
-        {
+        let window = self.page_windows[page_index(address)];
+        if !window.admits(address, stored.is_some()) || !address.is_multiple_of(width.bytes()) {
             return None;
         }
-        let value = transfer(
-            self.memory
-                .chunks
-                .get_mut(window.chunk_of(address) as usize)?,
-            address,
-            width,
-            stored,
-        );
-        self.touch(address);
+        let bytes = bytes_at(&mut self.memory, address, window.shift, width)?;
+        self.caches.try_access(address)?;
+        let value = transfer(bytes, width, stored);
+        self.make_newest(address, window);
         Some(value)
+    }
+
+    /// Moves the set's line window to the line that has just been used.
+    #[inline(always)]
+    fn make_newest(&mut self, address: u64, page: PageWindow) {
+        let (index, start) = (line_index(address), address & !(SPAN - 1));
+        let before = std::mem::replace(&mut self.opened[usize::from(index & self.set_mask)], index);
+        self.line_windows[usize::from(before)].keys = CLOSED.keys;
+        let is_whole = page.admits(start, false) && page.admits(start + SPAN - 1, false);
+        if self.has_line_windows && is_whole {
+            let keys = [
+                start,
+                if page.lengths[1] == 0 {
+                    CLOSED.keys[1]
+                } else {
+                    start
+                },
+            ];
+            self.line_windows[usize::from(index)] = LineWindow {
+                keys,
+                shift: page.shift,
+            };
+        }
     }
 
     /// Any load, or a store of `stored`.
@@ -176,14 +185,14 @@ impl Bus {
         mode: Mode,
         stored: Option<u64>,
     ) -> Result<u64, Stop> {
-        let mut hits = self.caches.hit_count;
-        if mode.is_counted()
-            && let Some(value) = self.hit(address, width, stored, &mut hits)
+        match mode
+            .is_counted()
+            .then(|| self.in_newest_line(address, width, stored))
+            .flatten()
         {
-            self.caches.hit_count = hits;
-            return Ok(value);
+            Some(value) => Ok(value),
+            None => self.access_slowly(address, width, mode, stored),
         }
-        self.access_slowly(address, width, mode, stored)
     }
 
     #[inline(never)]
@@ -200,25 +209,22 @@ impl Bus {
             size,
             write: stored.is_some(),
         };
-        let is_aligned = address.is_multiple_of(size);
-        if mode == Mode::Aligned && !is_aligned {
+        if mode == Mode::Aligned && !address.is_multiple_of(size) {
             return Err(self.misaligned(reach));
         }
-        if !self.page_windows[page_index(address)].admits(address, size, reach.write) {
-            self.check(reach)?;
-            self.open_page(address);
-        }
-        let value = if is_aligned {
-            let chunk = self.page_windows[page_index(address)].chunk_of(address);
-            transfer(
-                &mut self.memory.chunks[chunk as usize],
-                address,
-                width,
-                stored,
-            )
-        } else {
-            stored.inspect(|&value| self.memory.poke_number(address, size, value));
-            self.memory.peek_number(address, size)
+        let window = self.page_windows[page_index(address)];
+        let is_admitted =
+            window.admits(address, reach.write) && window.admits(address + size - 1, reach.write);
+        let value = match bytes_at(&mut self.memory, address, window.shift, width)
+            .filter(|_| is_admitted)
+        {
+            Some(bytes) => transfer(bytes, width, stored),
+            None => {
+                self.check(reach)?;
+                self.open_window(address);
+                stored.inspect(|&value| self.memory.poke_number(address, size, value));
+                self.memory.peek_number(address, size)
+            }
         };
         let in_line = self.caches.line() - 1;
         let mut next = match mode {
@@ -227,45 +233,12 @@ impl Bus {
             Mode::Plain | Mode::Aligned => address,
         };
         while next < address + size {
-            self.touch(next);
+            self.accesses += u64::from(next != address || mode == Mode::Continued);
+            self.caches.access(next);
+            self.make_newest(next, self.page_windows[page_index(next)]);
             next = (next | in_line) + 1;
         }
         Ok(value)
-    }
-
-    /// Counts an access, and keeps the line windows true to the nearest cache.
-    #[inline(never)]
-    fn touch(&mut self, address: u64) {
-        let placement = self.caches.access(address);
-        if let Some(evicted) = placement.evicted {
-            let mut close = |address: u64| {
-                let window = &mut self.line_windows[line_index(address)];
-                if window.way == placement.way {
-                    window.keys = CLOSED.keys;
-                }
-            };
-            close(evicted);
-            if self.caches.line() > CHUNK {
-                let parts = (self.caches.line() / CHUNK).min(LINE_WINDOWS as u64);
-                (1..parts).for_each(|part| close(evicted.wrapping_add(part * CHUNK)));
-            }
-        }
-        let (page, start) = (
-            &self.page_windows[page_index(address)],
-            address & !(self.span - 1),
-        );
-        if self.span >= SHORTEST_SPAN && page.admits(start, self.span, false) {
-            let write_key = if page.ends[1] == 0 {
-                CLOSED.keys[1]
-            } else {
-                start
-            };
-            self.line_windows[line_index(address)] = LineWindow {
-                keys: [start, write_key],
-                chunk: page.chunk_of(address),
-                way: placement.way,
-            };
-        }
     }
 
     /// A wild pointer is the graver fault, so it is named first.
@@ -277,25 +250,30 @@ impl Bus {
         }
     }
 
-    fn open_page(&mut self, address: u64) {
-        let base = address & !(PAGE - 1);
-        let first_chunk = (self.memory.locate(base) as u64 / CHUNK) as u32;
-        if let Some(region) = self.memory.region_at(address) {
-            let offset = |address: u64| address.saturating_sub(base).min(PAGE) as u16;
-            let (start, end) = (offset(region.range.start), offset(region.range.end));
-            let ends = [
-                end,
+    fn open_window(&mut self, address: u64) {
+        let page = address & !(PAGE - 1);
+        let offset = self.memory.locate(page) as u64;
+        // With shorter lines, even an aligned access may span two.
+        if let Some(region) = self
+            .memory
+            .region_at(address)
+            .filter(|_| self.caches.line() >= WIDEST)
+        {
+            let start = region.range.start.max(page);
+            let length =
+                (region.range.end.min(page + PAGE) / WIDEST * WIDEST).saturating_sub(start) as u16;
+            let lengths = [
+                length,
                 if region.permission == Permission::ReadWrite {
-                    end
+                    length
                 } else {
                     0
                 },
             ];
             self.page_windows[page_index(address)] = PageWindow {
-                page: address / PAGE,
                 start,
-                ends,
-                first_chunk,
+                lengths,
+                shift: offset.wrapping_sub(page) as u32,
             };
         }
     }
@@ -312,7 +290,9 @@ impl Bus {
             };
             return Err(Stop::reaching(kind, reach));
         }
-        let grows = || reach.size > PAGE || self.memory.find(reach.address).is_none();
+        let is_on_stack = || self.stack.depth_at(reach.address).unsigned_abs() <= self.stack.limit;
+        let grows =
+            || (reach.size > PAGE || self.memory.find(reach.address).is_none()) && !is_on_stack();
         if reach.size > self.memory_limit || self.memory.touched() >= self.memory_limit && grows() {
             return Err(Stop::Limit(Resource::Memory));
         }
@@ -320,32 +300,28 @@ impl Bus {
     }
 }
 
-/// Loads an aligned value from its chunk, or stores one there.
 #[inline(always)]
-fn transfer(
-    chunk: &mut [u8; CHUNK as usize],
-    address: u64,
-    width: Width,
-    stored: Option<u64>,
-) -> u64 {
+fn bytes_at(memory: &mut Memory, address: u64, shift: u32, width: Width) -> Option<&mut [u8]> {
+    let at = (address as u32).wrapping_add(shift) as usize;
+    memory.bytes.get_mut(at..at + width.bytes() as usize)
+}
+
+/// Loads the bytes, or stores there.
+#[inline(always)]
+fn transfer(bytes: &mut [u8], width: Width, stored: Option<u64>) -> u64 {
     #[inline(always)]
-    fn sized<const SIZE: usize>(
-        chunk: &mut [u8; CHUNK as usize],
-        address: u64,
-        stored: Option<u64>,
-    ) -> u64 {
-        let bytes = &mut chunk.as_chunks_mut::<SIZE>().0[(address % CHUNK) as usize / SIZE];
+    fn sized<const SIZE: usize>(bytes: &mut [u8], stored: Option<u64>) -> u64 {
         let mut value = stored.unwrap_or(0).to_le_bytes();
         match stored {
-            Some(_) => bytes.copy_from_slice(&value[..SIZE]),
-            None => value[..SIZE].copy_from_slice(bytes),
+            Some(_) => bytes[..SIZE].copy_from_slice(&value[..SIZE]),
+            None => value[..SIZE].copy_from_slice(&bytes[..SIZE]),
         }
         u64::from_le_bytes(value)
     }
     match width {
-        Width::W8 => sized::<1>(chunk, address, stored),
-        Width::W16 => sized::<2>(chunk, address, stored),
-        Width::W32 => sized::<4>(chunk, address, stored),
-        Width::W64 => sized::<8>(chunk, address, stored),
+        Width::W8 => sized::<1>(bytes, stored),
+        Width::W16 => sized::<2>(bytes, stored),
+        Width::W32 => sized::<4>(bytes, stored),
+        Width::W64 => sized::<8>(bytes, stored),
     }
 }

@@ -5,8 +5,6 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 pub(super) const PAGE: u64 = 4096;
-/// Pages are kept in pieces of this size, within which an aligned access needs no bounds check.
-pub(super) const CHUNK: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Permission {
@@ -24,9 +22,9 @@ pub struct Region {
 pub struct Memory {
     /// Ordered and disjoint.
     regions: Vec<Region>,
-    /// Where each touched page lies in [`Self::bytes`].
+    /// Where each touched page lies in `bytes`.
     pages: FxHashMap<u64, u32>,
-    pub(super) chunks: Vec<[u8; CHUNK as usize]>,
+    pub(super) bytes: Vec<u8>,
 }
 
 impl Memory {
@@ -62,7 +60,7 @@ impl Memory {
         for (at, part) in by_page(address, buffer.len()) {
             let part = &mut buffer[part];
             match self.find(at) {
-                Some(offset) => part.copy_from_slice(&self.bytes()[offset..][..part.len()]),
+                Some(offset) => part.copy_from_slice(&self.bytes[offset..][..part.len()]),
                 None => part.fill(0),
             }
         }
@@ -85,7 +83,7 @@ impl Memory {
     pub fn poke(&mut self, address: u64, data: &[u8]) {
         for (at, part) in by_page(address, data.len()) {
             let offset = self.locate(at);
-            self.chunks.as_flattened_mut()[offset..][..part.len()].copy_from_slice(&data[part]);
+            self.bytes[offset..][..part.len()].copy_from_slice(&data[part]);
         }
     }
 
@@ -95,7 +93,7 @@ impl Memory {
 
     /// The bytes of all pages that have been touched.
     pub fn touched(&self) -> u64 {
-        self.bytes().len() as u64
+        self.bytes.len() as u64
     }
 
     /// Gives a range a permission, or takes it away, whatever it had before.
@@ -137,10 +135,6 @@ impl Memory {
         self.regions.splice(first..last, merged);
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
-        self.chunks.as_flattened()
-    }
-
     /// The addresses of the touched pages that overlap a range, in no order.
     pub(super) fn pages_in(&self, range: Range<u64>) -> Vec<u64> {
         let numbers = range.start / PAGE..range.end.div_ceil(PAGE);
@@ -162,7 +156,7 @@ impl Memory {
     pub(super) fn clear(&mut self) {
         self.regions.clear();
         self.pages.clear();
-        self.chunks.clear();
+        self.bytes.clear();
     }
 
     pub(super) fn find(&self, address: u64) -> Option<usize> {
@@ -173,10 +167,9 @@ impl Memory {
     /// Where `address` lies in `bytes`, once its page exists.
     pub(super) fn locate(&mut self, address: u64) -> usize {
         let page = *self.pages.entry(address / PAGE).or_insert_with(|| {
-            let start = self.chunks.len();
-            self.chunks
-                .resize(start + (PAGE / CHUNK) as usize, [0; CHUNK as usize]);
-            start as u32 * CHUNK as u32
+            let start = self.bytes.len();
+            self.bytes.resize(start + PAGE as usize, 0);
+            start as u32
         });
         page as usize + (address % PAGE) as usize
     }

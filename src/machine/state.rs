@@ -1,5 +1,5 @@
 //! Everything about a machine that changes as it runs. A clone is a checkpoint. It holds some
-//! 100 KB of tables in line, where the engine reaches them fastest, so keep it in a box.
+//! 40 KB of tables in line, where the engine reaches them fastest, so keep it in a box.
 
 use std::ops::Range;
 
@@ -117,7 +117,7 @@ impl State {
 
     /// Accesses so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
-        self.bus.caches.served()
+        self.bus.caches.served(self.bus.accesses)
     }
 
     pub fn cost(&self) -> Cost {

@@ -134,6 +134,7 @@ fn execute(
             Op::Load { place, .. } | Op::Store { place, .. } => {
                 let address = place.address.resolve(&state.slots);
                 perform(op, state)?;
+                state.bus.accesses += u64::from(place.mode.is_counted());
                 state.bus.caches.settle();
                 let write = matches!(op, Op::Store { .. });
                 observer.accessed(
@@ -160,7 +161,7 @@ fn execute(
     Ok(instruction.next)
 }
 
-/// Carries out any operation but one that transfers control.
+/// Carries out any operation but one that transfers control. It counts nothing that is fixed.
 #[inline(always)]
 pub(super) fn perform(op: &Op, state: &mut State) -> Result<(), Stop> {
     let mut access = |place: Place, stored: Option<Value>| {

@@ -2,8 +2,8 @@
 //! operation and the widths fixed at compile time.
 
 use super::thread::{Action, Cell, Thread, Turn};
-use crate::machine::step::perform;
-use crate::machine::{Address, Alu, Cond, Op, Slot, Stack, State, Width};
+use crate::machine::bus::Bus;
+use crate::machine::{Address, Alu, Cond, Slot, Stack, State, Width};
 
 const fn width(index: usize) -> Width {
     Width::ALL[index]
@@ -64,7 +64,7 @@ pub fn form_of(address: &Address) -> usize {
 pub struct Constant;
 impl Action for Constant {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(state, cell, cell.constant)
     }
 }
@@ -73,7 +73,7 @@ impl Action for Constant {
 pub struct Copy;
 impl Action for Copy {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(state, cell, state.slots[cell.a] & cell.constant)
     }
 }
@@ -82,7 +82,7 @@ impl Action for Copy {
 pub struct Extend<const WIDTH: usize>;
 impl<const WIDTH: usize> Action for Extend<WIDTH> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(
             state,
             cell,
@@ -95,7 +95,7 @@ impl<const WIDTH: usize> Action for Extend<WIDTH> {
 pub struct Insert;
 impl Action for Insert {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(
             state,
             cell,
@@ -110,7 +110,7 @@ impl<const OP: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Arithmetic<OP, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         let value = const { Alu::ALL[OP] }.apply(
             width(WIDTH),
             state.slots[cell.a],
@@ -123,7 +123,7 @@ impl<const OP: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Lea<const FORM: usize>;
 impl<const FORM: usize> Action for Lea<FORM> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(state, cell, address::<FORM>(state, cell))
     }
 }
@@ -133,7 +133,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Compare<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(
             state,
             cell,
@@ -146,7 +146,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Select;
 impl Action for Select {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         let condition = state.slots[Slot(cell.shift)] != 0;
         let chosen =
             std::hint::select_unpredictable(condition, state.slots[cell.a], state.slots[cell.b]);
@@ -159,7 +159,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for Branch<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         if holds::<COND, WIDTH, CONSTANT>(state, cell) {
             Turn::Exit
         } else {
@@ -173,7 +173,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
     for FaultIf<COND, WIDTH, CONSTANT>
 {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         if holds::<COND, WIDTH, CONSTANT>(state, cell) {
             Turn::Slow
         } else {
@@ -185,7 +185,7 @@ impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
 pub struct Goto;
 impl Action for Goto {
     #[inline(always)]
-    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
         Turn::Exit
     }
 }
@@ -193,7 +193,7 @@ impl Action for Goto {
 pub struct Jump;
 impl Action for Jump {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         Turn::Jump(state.slots[cell.a])
     }
 }
@@ -202,7 +202,7 @@ impl Action for Jump {
 pub struct WatchStack<const UP: bool>;
 impl<const UP: bool> Action for WatchStack<UP> {
     #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, _: &mut usize) -> Turn {
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
         let stack = Stack {
             grows_up: UP,
             ..state.bus.stack
@@ -213,46 +213,20 @@ impl<const UP: bool> Action for WatchStack<UP> {
             Turn::Slow
         }
     }
-
-    fn slowly(state: &mut State, _: &[Cell], _: &Thread) -> bool {
-        state.record_depth()
-    }
 }
 
 /// With `SIGNED`, `extra` is the mask of the wider width.
 pub struct Load<const WIDTH: usize, const FORM: usize, const SIGNED: bool>;
 impl<const WIDTH: usize, const FORM: usize, const SIGNED: bool> Load<WIDTH, FORM, SIGNED> {
     #[inline(always)]
-    fn finish(state: &mut State, cell: &Cell, value: u64) -> Turn {
-        write(
-            state,
-            cell,
-            if SIGNED {
-                width(WIDTH).signed(value) as u64 & cell.extra
-            } else {
-                value
-            },
-        )
-    }
-}
-impl<const WIDTH: usize, const FORM: usize, const SIGNED: bool> Action
-    for Load<WIDTH, FORM, SIGNED>
-{
-    #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn {
+    fn through(path: impl Path, state: &mut State, cell: &Cell) -> Turn {
         let address = address::<FORM>(state, cell);
-        match state.bus.hit(address, width(WIDTH), None, hits) {
-            Some(value) => Self::finish(state, cell, value),
+        match path(&mut state.bus, address, width(WIDTH), None) {
+            Some(value) if SIGNED => {
+                write(state, cell, width(WIDTH).signed(value) as u64 & cell.extra)
+            }
+            Some(value) => write(state, cell, value),
             None => Turn::Slow,
-        }
-    }
-
-    #[inline(always)]
-    fn slowly(state: &mut State, cells: &[Cell], thread: &Thread) -> bool {
-        let address = address::<FORM>(state, &cells[0]);
-        match state.bus.in_known_page(address, width(WIDTH), None) {
-            Some(value) => matches!(Self::finish(state, &cells[0], value), Turn::Next),
-            None => Other::slowly(state, cells, thread),
         }
     }
 }
@@ -261,52 +235,50 @@ impl<const WIDTH: usize, const FORM: usize, const SIGNED: bool> Action
 pub struct Store<const WIDTH: usize, const FORM: usize, const CONSTANT: bool>;
 impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Store<WIDTH, FORM, CONSTANT> {
     #[inline(always)]
-    fn operands(state: &State, cell: &Cell) -> (u64, Option<u64>) {
-        (
-            address::<FORM>(state, cell),
-            Some(if CONSTANT {
-                cell.extra
-            } else {
-                state.slots[cell.to]
-            }),
-        )
+    fn through(path: impl Path, state: &mut State, cell: &Cell) -> Turn {
+        let address = address::<FORM>(state, cell);
+        let value = if CONSTANT {
+            cell.extra
+        } else {
+            state.slots[cell.to]
+        };
+        path(&mut state.bus, address, width(WIDTH), Some(value)).map_or(Turn::Slow, |_| Turn::Next)
     }
 }
-impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Action
-    for Store<WIDTH, FORM, CONSTANT>
-{
-    #[inline(always)]
-    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn {
-        let (address, value) = Self::operands(state, cell);
-        match state.bus.hit(address, width(WIDTH), value, hits) {
-            Some(_) => Turn::Next,
-            None => Turn::Slow,
-        }
-    }
 
-    #[inline(always)]
-    fn slowly(state: &mut State, cells: &[Cell], thread: &Thread) -> bool {
-        let (address, value) = Self::operands(state, &cells[0]);
-        state
-            .bus
-            .in_known_page(address, width(WIDTH), value)
-            .is_some()
-            || Other::slowly(state, cells, thread)
-    }
+/// One of the bus's short paths.
+trait Path: Fn(&mut Bus, u64, Width, Option<u64>) -> Option<u64> {}
+impl<F: Fn(&mut Bus, u64, Width, Option<u64>) -> Option<u64>> Path for F {}
+
+macro_rules! accesses {
+    ($($action:ident),*) => {$(
+        impl<const WIDTH: usize, const FORM: usize, const FLAG: bool> Action for $action<WIDTH, FORM, FLAG> {
+            #[inline(always)]
+            fn quickly(state: &mut State, cell: &Cell) -> Turn {
+                Self::through(Bus::in_newest_line, state, cell)
+            }
+
+            #[inline(always)]
+            fn less_quickly(state: &mut State, cell: &Cell, _: &Thread) -> Turn {
+                Self::through(Bus::in_known_page, state, cell)
+            }
+        }
+    )*};
 }
+
+accesses!(Load, Store);
 
 /// `link` picks the function, the bytes of `extra` name its arguments' slots, and the constant is
 /// the mask of the width. It has no quick path, so that only its own handler saves registers.
 pub struct Compute;
 impl Action for Compute {
     #[inline(always)]
-    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
         Turn::Slow
     }
 
     #[inline(always)]
-    fn slowly(state: &mut State, cells: &[Cell], thread: &Thread) -> bool {
-        let cell = &cells[0];
+    fn less_quickly(state: &mut State, cell: &Cell, thread: &Thread) -> Turn {
         let argument =
             |index: usize| state.slots[Slot(cell.extra.to_le_bytes()[index])] & cell.constant;
         let value = thread.functions[cell.link as usize](
@@ -315,22 +287,15 @@ impl Action for Compute {
             argument(2),
             argument(3),
         );
-        state.slots[cell.to] = value & cell.constant;
-        true
+        write(state, cell, value & cell.constant)
     }
 }
 
-/// Whatever has no cell of its own is carried out as the exact engine would.
+/// Whatever has no cell of its own.
 pub struct Other;
 impl Action for Other {
     #[inline(always)]
-    fn quickly(_: &mut State, _: &Cell, _: &mut usize) -> Turn {
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
         Turn::Slow
-    }
-
-    #[inline(never)]
-    fn slowly(state: &mut State, cells: &[Cell], thread: &Thread) -> bool {
-        let op = &thread.step_of(cells).op;
-        !matches!(op, Op::Trap { .. }) && perform(op, state).is_ok()
     }
 }

@@ -1,7 +1,8 @@
 //! The fast engine. It compiles the code that a run reaches, a trace at a time, to threaded code:
-//! `trace` picks the path, `propagate` and `prune` tidy it, and `select` makes the cells.
+//! `trace` picks the path, `propagate`, `prune` and `frames` tidy it, and `select` makes the cells.
 
 mod actions;
+mod frames;
 mod pairs;
 mod propagate;
 mod prune;
@@ -24,6 +25,15 @@ use super::{Code, Op, State, Stop, Value, step};
 const SLICE: u64 = if cfg!(debug_assertions) { 32 } else { 1024 };
 /// Past this many cells, nothing more is compiled, and the exact engine takes over.
 const MOST_CELLS: usize = 1 << 19;
+
+/// How a slice of the run ended.
+enum Left {
+    /// By this cell, whose target is fixed, so that it can be linked.
+    ByExit(usize),
+    Otherwise,
+    /// Just before some pushes, one of which overflows the stack.
+    ForExactEngine,
+}
 
 #[derive(Default)]
 pub(super) struct Engine {
@@ -56,7 +66,11 @@ impl Engine {
                 self.thread.cells[exit].link = start;
             }
             let leeway = prover.as_ref().map_or(SLICE, |prover| prover.leeway(state));
-            exit_taken = self.run_slice(code, state, start, room.min(leeway).min(SLICE))?;
+            exit_taken = match self.run_slice(code, state, start, room.min(leeway).min(SLICE))? {
+                Left::ByExit(exit) => Some(exit),
+                Left::Otherwise => None,
+                Left::ForExactEngine => return Ok(()),
+            };
             if let Some(period) = prover.as_mut().and_then(|prover| prover.look(state)) {
                 return Err(Stop::EndlessLoop { period });
             }
@@ -80,13 +94,13 @@ impl Engine {
     fn compile(&mut self, code: &Code, state: &State) -> Result<u32, Stop> {
         let mut steps = trace::form(code, state.stack(), state.pc)?;
         self.pruner.prune(code, state.stack(), &mut steps);
+        frames::merge(state.stack(), &mut steps);
         let start = select::append(&mut self.thread, state.stack(), &steps);
         self.traces.insert(state.pc, start);
         Ok(start)
     }
 
-    /// Runs up to the first exit at or after `instructions`, and gives that exit if its target is
-    /// fixed, so that it can be linked.
+    /// Runs up to the first exit at or after `instructions`.
     #[inline]
     fn run_slice(
         &self,
@@ -94,11 +108,11 @@ impl Engine {
         state: &mut State,
         start: u32,
         instructions: u64,
-    ) -> Result<Option<usize>, Stop> {
+    ) -> Result<Left, Stop> {
         let initial = Tally::expiring_after(instructions);
         state.tally = initial;
         let cells = &self.thread.cells[start as usize..];
-        let left = (cells[0].handler)(state, cells, &self.thread, state.bus.caches.hit_count);
+        let left = (cells[0].handler)(state, cells, &self.thread);
         state.tally.since(initial).pay(state);
         state.bus.caches.settle();
         let index = self.thread.cells.len() - left;
@@ -109,9 +123,9 @@ impl Engine {
                 target: Value::Const(target),
             } => {
                 state.pc = target;
-                return Ok(Some(index));
+                return Ok(Left::ByExit(index));
             }
-            Op::Jump { .. } => return Ok(None),
+            Op::Jump { .. } => return Ok(Left::Otherwise),
             _ => {}
         }
         last.before.pay(state);
@@ -121,9 +135,15 @@ impl Engine {
                 .map(|next| state.pc = next),
             op => step::perform(&op, state),
         };
+        if last.skew.by != 0 {
+            state.set(state.stack().pointer, last.skew.undo(state.stack_pointer()));
+            if matches!(last.op, Op::WatchStack) {
+                return Ok(Left::ForExactEngine);
+            }
+        }
         if matches!(outcome, Ok(()) | Err(Stop::Exit(_))) {
             last.after.since(last.before).pay(state);
         }
-        outcome.map(|()| None)
+        outcome.map(|()| Left::Otherwise)
     }
 }

@@ -35,13 +35,11 @@ macro_rules! common {
 
 // The first that matches is taken, so the longer runs come first.
 common! {
-    // A push, a pop, and the two ways to record flags.
-    Then<Store<W64, 1, false>, Reserve<W64>>,
-    Then<Store<W64, 1, true>, Reserve<W64>>,
-    Then<Load<W64, 1, false>, AddConstant<W64>>,
+    // The two ways to record flags.
     Then<Constant, Then<Copy, Constant>>,
     Then<Constant, Then<Copy, Copy>>,
     Reserve<W32>,
+    Reserve<W64>,
     Then<FaultIf<{ Cond::AddOverflows as usize }, W32, true>, AddConstant<W32>>,
     Constant,
     Copy,
@@ -67,6 +65,8 @@ common! {
     Store<W32, 0, false>,
     Store<W32, 1, false>,
     Store<W32, 3, false>,
+    Store<W64, 1, false>,
+    Store<W64, 1, true>,
     Branch<{ Cond::Eq as usize }, W32, false>,
     Branch<{ Cond::Eq as usize }, W32, true>,
     Branch<{ Cond::Eq as usize }, W64, false>,

@@ -89,7 +89,7 @@ impl Sighting {
         if self
             .rest
             .as_ref()
-            .is_some_and(|(then, ..)| then.bytes().get(self.byte) != now.bytes().get(self.byte))
+            .is_some_and(|(then, ..)| then.bytes.get(self.byte) != now.bytes.get(self.byte))
         {
             return None;
         }
@@ -99,7 +99,7 @@ impl Sighting {
             return None;
         };
         if memory != now {
-            self.byte = first_difference(memory.bytes(), now.bytes()).unwrap_or_default();
+            self.byte = first_difference(&memory.bytes, &now.bytes).unwrap_or_default();
             return None;
         }
         (*world == state.world && state.instructions > *count).then(|| state.instructions - count)

@@ -4,15 +4,8 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 
 use super::tally::Tally;
-use super::thread::{Action, Cell, Handler, Thread, Turn, UNLINKED};
-use crate::machine::State;
-
-/// Why a run of cells ended early, and at which of them.
-pub enum Detour {
-    Slow(usize, Handler),
-    Exit(usize),
-    Jump(usize, u64),
-}
+use super::thread::{Action, Cell, Thread, Turn, UNLINKED};
+use crate::machine::{Op, State, step};
 
 /// A fixed sequence of actions, on as many consecutive cells.
 pub trait Run {
@@ -21,12 +14,13 @@ pub trait Run {
     /// Whether these actions start with the run's own.
     fn matches(actions: &[TypeId]) -> bool;
 
+    /// Carries out the first cells, and goes on with `then` unless one of them takes another way.
     fn carry_out(
         state: &mut State,
         cells: &[Cell],
-        at: usize,
-        hits: &mut usize,
-    ) -> Result<(), Detour>;
+        thread: &Thread,
+        then: impl FnOnce(&mut State) -> usize,
+    ) -> usize;
 }
 
 impl<A: Action> Run for A {
@@ -40,17 +34,20 @@ impl<A: Action> Run for A {
     fn carry_out(
         state: &mut State,
         cells: &[Cell],
-        at: usize,
-        hits: &mut usize,
-    ) -> Result<(), Detour> {
-        match A::quickly(state, &cells[at], hits) {
-            Turn::Next => Ok(()),
+        thread: &Thread,
+        then: impl FnOnce(&mut State) -> usize,
+    ) -> usize {
+        match A::quickly(state, &cells[0]) {
+            Turn::Next => then(state),
             Turn::Slow => {
                 std::hint::cold_path();
-                Err(Detour::Slow(at, slow::<A>))
+                slow::<A>(state, cells, thread)
             }
-            Turn::Exit => Err(Detour::Exit(at)),
-            Turn::Jump(pc) => Err(Detour::Jump(at, pc)),
+            Turn::Exit => leave(state, cells, thread, cells[0].link),
+            Turn::Jump(pc) => {
+                state.pc = pc;
+                leave(state, cells, thread, thread.recall(pc).unwrap_or(UNLINKED))
+            }
         }
     }
 }
@@ -68,52 +65,60 @@ impl<A: Run, B: Run> Run for Then<A, B> {
     fn carry_out(
         state: &mut State,
         cells: &[Cell],
-        at: usize,
-        hits: &mut usize,
-    ) -> Result<(), Detour> {
-        A::carry_out(state, cells, at, hits)?;
-        B::carry_out(state, cells, at + A::CELLS, hits)
+        thread: &Thread,
+        then: impl FnOnce(&mut State) -> usize,
+    ) -> usize {
+        A::carry_out(
+            state,
+            cells,
+            thread,
+            #[inline(always)]
+            |state| B::carry_out(state, &cells[A::CELLS..], thread, then),
+        )
     }
 }
 
-pub fn handler<R: Run>(
-    state: &mut State,
-    cells: &[Cell],
-    thread: &Thread,
-    mut hits: usize,
-) -> usize {
+pub fn handler<R: Run>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
     // Every trace is followed by a spare cell, so there always is a next one.
     let Some(next) = cells.get(R::CELLS) else {
         return 0;
     };
-    let (at, link) = match R::carry_out(state, cells, 0, &mut hits) {
-        Ok(()) => return (next.handler)(state, &cells[R::CELLS..], thread, hits),
-        Err(Detour::Slow(at, slow)) => return slow(state, &cells[at..], thread, hits),
-        Err(Detour::Exit(at)) => (at, cells[at].link),
-        Err(Detour::Jump(at, pc)) => {
-            state.pc = pc;
-            (at, thread.recall(pc).unwrap_or(UNLINKED))
+    R::carry_out(
+        state,
+        cells,
+        thread,
+        #[inline(always)]
+        |state| (next.handler)(state, &cells[R::CELLS..], thread),
+    )
+}
+
+#[inline(always)]
+fn leave(state: &mut State, cells: &[Cell], thread: &Thread, link: u32) -> usize {
+    state.tally = state.tally.plus(Tally(cells[0].extra));
+    match thread.cells.get(link as usize) {
+        Some(first) if !state.tally.has_expired() => {
+            (first.handler)(state, &thread.cells[link as usize..], thread)
         }
-    };
-    state.tally = state.tally.plus(Tally(cells[at].extra));
-    match thread.cells.get(link as usize..) {
-        Some(onward @ [first, ..]) if !state.tally.has_expired() => {
-            (first.handler)(state, onward, thread, hits)
-        }
-        _ => {
-            state.bus.caches.hit_count = hits;
-            cells.len() - at
-        }
+        _ => cells.len(),
     }
 }
 
 #[inline(never)]
-fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread, hits: usize) -> usize {
-    state.bus.caches.hit_count = hits;
+fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+    let [cell, next, ..] = cells else { return 0 };
+    match A::less_quickly(state, cell, thread) {
+        Turn::Next => (next.handler)(state, &cells[1..], thread),
+        _ => exactly(state, cells, thread),
+    }
+}
+
+/// Carries a cell out as the exact engine would. One that cannot be leaves the state as it was.
+#[inline(never)]
+fn exactly(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+    let op = &thread.steps[thread.cells.len() - cells.len()].op;
+    let is_done = !matches!(op, Op::Trap { .. }) && step::perform(op, state).is_ok();
     match cells {
-        [_, next, ..] if A::slowly(state, cells, thread) => {
-            (next.handler)(state, &cells[1..], thread, state.bus.caches.hit_count)
-        }
+        [_, next, ..] if is_done => (next.handler)(state, &cells[1..], thread),
         _ => cells.len(),
     }
 }

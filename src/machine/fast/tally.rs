@@ -1,18 +1,21 @@
-//! Instructions and register accesses in one word, so that one addition counts both.
+//! Instructions, register accesses and memory accesses in one word, so one addition counts all.
 
 use crate::machine::State;
+
+const FIELD_BITS: u32 = 21;
+const FIELD: u64 = (1 << FIELD_BITS) - 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally(pub u64);
 
 impl Tally {
-    pub fn new(instructions: u64, registers: u64) -> Self {
-        Self(instructions << 32 | registers)
+    pub fn new(instructions: u64, registers: u64, accesses: u64) -> Self {
+        Self((instructions << FIELD_BITS | registers) << FIELD_BITS | accesses)
     }
 
     /// A tally that turns negative once it has counted so many instructions.
     pub fn expiring_after(instructions: u64) -> Self {
-        Self::new((1 << 31) - instructions, 0)
+        Self::new(FIELD + 1 - instructions, 0, 0)
     }
 
     #[inline(always)]
@@ -29,8 +32,13 @@ impl Tally {
         Self(self.0.wrapping_sub(start.0))
     }
 
+    pub fn instructions(self) -> u64 {
+        self.0 >> (2 * FIELD_BITS)
+    }
+
     pub fn pay(self, state: &mut State) {
-        state.instructions += self.0 >> 32;
-        state.register_accesses += self.0 & u64::from(u32::MAX);
+        state.instructions += self.instructions();
+        state.register_accesses += self.0 >> FIELD_BITS & FIELD;
+        state.bus.accesses += self.0 & FIELD;
     }
 }

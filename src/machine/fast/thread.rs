@@ -6,8 +6,8 @@
 use super::trace::Step;
 use crate::machine::{Function, Slot, State};
 
-/// Takes the cells from its own onwards and the count of waiting hits, and gives how many were left where the slice ended.
-pub type Handler = fn(&mut State, &[Cell], &Thread, usize) -> usize;
+/// Takes the cells from its own onwards, and gives how many were left where the slice ended.
+pub type Handler = fn(&mut State, &[Cell], &Thread) -> usize;
 
 pub const UNLINKED: u32 = u32::MAX;
 const JUMP_TARGETS: usize = 512;
@@ -63,17 +63,12 @@ impl Thread {
         let (known, link) = self.jump_targets[Self::bucket(pc)];
         (known == pc && link != UNLINKED).then_some(link)
     }
-
-    #[inline(always)]
-    pub fn step_of(&self, cells: &[Cell]) -> &Step {
-        &self.steps[self.cells.len() - cells.len()]
-    }
 }
 
 /// What a cell's quick path found.
 pub enum Turn {
     Next,
-    /// It needs [`Action::slowly`].
+    /// It needs a longer way, and has changed nothing.
     Slow,
     Exit,
     Jump(u64),
@@ -81,10 +76,10 @@ pub enum Turn {
 
 /// One kind of cell. The types that implement it hold nothing but constants.
 pub trait Action: 'static {
-    fn quickly(state: &mut State, cell: &Cell, hits: &mut usize) -> Turn;
+    fn quickly(state: &mut State, cell: &Cell) -> Turn;
 
-    /// Says whether the trace can go on. If it cannot, the state is as it was.
-    fn slowly(_state: &mut State, _cells: &[Cell], _thread: &Thread) -> bool {
-        false
+    /// A second try, kept out of the first so that it needs none of the first's registers.
+    fn less_quickly(_state: &mut State, _cell: &Cell, _thread: &Thread) -> Turn {
+        Turn::Slow
     }
 }

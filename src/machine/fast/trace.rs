@@ -1,6 +1,7 @@
 //! Picks a likely path through the code, and lowers it to one list of operations with side exits.
 //! A trace depends on its first address alone, so every run of a program is cut up alike.
 
+use super::frames::Skew;
 use super::propagate::Propagator;
 use super::tally::Tally;
 use crate::machine::{Code, Lowering, Op, Stack, Stop, Value};
@@ -19,6 +20,7 @@ pub struct Step {
     /// The trace's cost if this operation faults, and if it is an exit that is taken.
     pub before: Tally,
     pub after: Tally,
+    pub skew: Skew,
 }
 
 /// Where the path goes after an instruction.
@@ -46,6 +48,7 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
         let own = Tally::new(
             instruction.count.into(),
             instruction.register_accesses.into(),
+            0,
         );
         let mut onward = Onward::To(instruction.next);
         for (index, &op) in instruction.ops.iter().enumerate() {
@@ -57,6 +60,7 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
                     next: instruction.next,
                     before: tally,
                     after: tally.plus(own),
+                    skew: Skew::NONE,
                 })
             };
             match propagator.rewrite(op) {
@@ -82,6 +86,9 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
                 }
                 Some(op) => emit(op),
             }
+            if let Op::Load { place, .. } | Op::Store { place, .. } = op {
+                tally = tally.plus(Tally::new(0, 0, place.mode.is_counted().into()));
+            }
         }
         tally = tally.plus(own);
         let Onward::To(next) = onward else {
@@ -105,6 +112,7 @@ pub fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
         next: pc,
         before: tally,
         after: tally,
+        skew: Skew::NONE,
     });
     Ok(steps)
 }

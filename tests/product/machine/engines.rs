@@ -227,6 +227,53 @@ fn program() -> impl Strategy<Value = Vec<Vec<Op>>> {
     })
 }
 
+/// Rounds of pushes and pops, which overflow the stack or run off its top.
+fn stack_traffic() -> impl Strategy<Value = Vec<Vec<Op>>> {
+    let push_or_pop = (prop::bool::weighted(0.6), slot()).prop_map(|(push, slot)| {
+        let by: i64 = if push { -8 } else { 8 };
+        let place = Place {
+            address: Address::new(Width::W64, STACK_POINTER, by.min(0)),
+            width: Width::W64,
+            mode: Mode::Plain,
+        };
+        let access = if push {
+            Op::Store {
+                from: slot.into(),
+                place,
+            }
+        } else {
+            Op::Load {
+                to: slot,
+                place,
+                signed: None,
+            }
+        };
+        vec![
+            access,
+            Op::Alu {
+                op: Alu::Add,
+                width: Width::W64,
+                to: STACK_POINTER,
+                a: STACK_POINTER.into(),
+                b: Value::Const(by as u64),
+            },
+        ]
+    });
+    let round = prop::collection::vec(
+        prop_oneof![4 => push_or_pop, 1 => instruction()],
+        LENGTH as usize,
+    );
+    round.prop_map(|round| {
+        [
+            round,
+            vec![vec![Op::Jump {
+                target: Value::Const(0),
+            }]],
+        ]
+        .concat()
+    })
+}
+
 /// All that a grade can depend on.
 fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     let state = &machine.state;
@@ -242,10 +289,10 @@ fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(600))]
 
     #[test]
-    fn the_fast_engine_equals_single_stepping(program in program(), hierarchy in hierarchy(), limit in 1..3000_u64) {
+    fn the_fast_engine_equals_single_stepping(program in prop_oneof![2 => program(), 1 => stack_traffic()], hierarchy in hierarchy(), limit in 1..3000_u64) {
         let mut exact = machine(&program, hierarchy, limit);
         let ending = exact.observe(u64::MAX, &mut ());
         let mut fast = machine(&program, hierarchy, limit);
