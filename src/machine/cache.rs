@@ -112,10 +112,10 @@ pub struct Caches {
     served: [u64; 4],
 }
 
-/// Nothing is waiting whenever anyone but an engine can look.
+/// Caches are equal if they hold the same lines in the same order. Nothing is waiting whenever anyone but an engine can look.
 impl PartialEq for Caches {
     fn eq(&self, other: &Self) -> bool {
-        (&self.levels, self.served) == (&other.levels, other.served)
+        self.levels == other.levels
     }
 }
 

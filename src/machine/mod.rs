@@ -105,11 +105,21 @@ impl Machine {
         self.run_fast(until, None)
     }
 
-    fn run_fast(&mut self, until: u64, prover: Option<fast::Prover>) -> Stop {
+    fn run_fast(&mut self, until: u64, mut prover: Option<fast::Prover>) -> Stop {
         let bound = until.min(self.state.limits.instructions);
-        match self.fast.run(&self.code, &mut self.state, bound, prover) {
-            Ok(()) => self.observe(until, &mut ()),
-            Err(stop) => stop,
+        loop {
+            let exactly_until =
+                match self
+                    .fast
+                    .run(&self.code, &mut self.state, bound, prover.as_mut())
+                {
+                    Ok(count) => count.min(until),
+                    Err(stop) => return stop,
+                };
+            match self.observe(exactly_until, &mut ()) {
+                Stop::Paused if exactly_until < until => {}
+                stop => return stop,
+            }
         }
     }
 

@@ -1,8 +1,10 @@
 //! Gives a run of pushes, or of pops, one move of the stack pointer. Each would otherwise wait for
 //! the one before.
 
+use std::ops::Range;
+
 use super::trace::Step;
-use crate::machine::{Address, Alu, Mode, Op, Slot, Stack, Value, Width};
+use crate::machine::{Address, Alu, Mode, Op, Slot, Stack, State, Value, Width};
 
 /// Larger moves are left alone, so that a run cannot leap the zone where overflow is seen.
 const LARGEST_MOVE: i64 = 4096;
@@ -20,6 +22,11 @@ impl Skew {
         width: Width::W64,
     };
 
+    /// Merged pushes record their depth before they store, which is right only if none can fault.
+    pub fn starts_within_stack(self, state: &State) -> bool {
+        self.by == 0 || state.stack().depth_at(self.undo(state.stack_pointer())) >= 0
+    }
+
     pub fn undo(self, pointer: u64) -> u64 {
         pointer.wrapping_add_signed(self.by) & self.width.mask()
     }
@@ -31,17 +38,16 @@ pub fn merge(stack: &Stack, steps: &mut Vec<Step>) {
     }
     let mut start = 0;
     while start < steps.len() {
-        // On overflow, the exact engine goes through the pushes again from their first instruction.
+        // If they may fault, the exact engine goes through the pushes again from their first instruction.
         let starts_instruction = start == 0
             || steps[start - 1].before.instructions() != steps[start].before.instructions();
-        let length = |pushes| {
-            steps[start..]
-                .iter()
-                .take_while(|step| belongs(step.op, stack.pointer, pushes))
-                .count()
+        let rest = &steps[start..];
+        let pushes = if starts_instruction {
+            pushes(rest, stack.pointer)
+        } else {
+            0
         };
-        let pushes = if starts_instruction { length(true) } else { 0 };
-        let end = start + pushes.max(length(false));
+        let end = start + pushes.max(pops(rest, stack.pointer));
         let moves = steps[start..end]
             .iter()
             .filter(|step| moved(step.op, stack.pointer).is_some())
@@ -71,30 +77,44 @@ fn moved(op: Op, pointer: Slot) -> Option<(i64, Width)> {
     }
 }
 
-fn belongs(op: Op, pointer: Slot, pushes: bool) -> bool {
-    let moves = if pushes {
-        -LARGEST_MOVE..0
-    } else {
-        1..LARGEST_MOVE
+fn moves_by(step: &Step, pointer: Slot, range: Range<i64>) -> bool {
+    moved(step.op, pointer).is_some_and(|(by, _)| range.contains(&by))
+}
+
+/// How many of the first steps are whole pushes, or reserve room.
+fn pushes(steps: &[Step], pointer: Slot) -> usize {
+    let is_push = |step: &Step| {
+        matches!(step.op, Op::Store { from, place } if from != pointer.into()
+            && place.mode == Mode::Plain
+            && place.address == Address::new(place.address.width, pointer, -(place.width.bytes() as i64)))
     };
-    match op {
-        // A push cannot fault while the stack has room, so the depth is never recorded too early.
-        Op::Store { from, place } => {
-            pushes
-                && place.address
-                    == Address::new(place.address.width, pointer, -(place.width.bytes() as i64))
-                && place.mode == Mode::Plain
-                && from != pointer.into()
+    let mut length = 0;
+    loop {
+        let stores = usize::from(steps.get(length).is_some_and(is_push));
+        match steps.get(length + stores..) {
+            Some(
+                [
+                    moving,
+                    Step {
+                        op: Op::WatchStack, ..
+                    },
+                    ..,
+                ],
+            ) if moves_by(moving, pointer, -LARGEST_MOVE..0) => length += stores + 2,
+            _ => return length,
         }
-        Op::Load { to, place, .. } => {
-            !pushes
-                && place.address.base == pointer
-                && place.address.index != pointer
-                && to != pointer
-        }
-        Op::WatchStack => pushes,
-        _ => moved(op, pointer).is_some_and(|(by, _)| moves.contains(&by)),
     }
+}
+
+/// How many of the first steps load from the stack, or release room.
+fn pops(steps: &[Step], pointer: Slot) -> usize {
+    let belongs = |step: &&Step| match step.op {
+        Op::Load { to, place, .. } => {
+            place.address.base == pointer && place.address.index != pointer && to != pointer
+        }
+        _ => moves_by(step, pointer, 1..LARGEST_MOVE),
+    };
+    steps.iter().take_while(belongs).count()
 }
 
 /// Pushes move the pointer first, and pops last.

@@ -31,7 +31,7 @@ enum Left {
     /// By this cell, whose target is fixed, so that it can be linked.
     ByExit(usize),
     Otherwise,
-    /// Just before some pushes, one of which overflows the stack.
+    /// Just before some pushes, one of which may fault.
     ForExactEngine,
 }
 
@@ -44,22 +44,22 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    /// Runs whole traces for as long as none could pass `until`. `Ok` leaves the rest of the run to
-    /// the exact engine.
+    /// Runs whole traces for as long as none could pass `until`. `Ok` gives the count of instructions
+    /// up to which the exact engine is to take over.
     pub(super) fn run(
         &mut self,
         code: &Code,
         state: &mut State,
         until: u64,
-        mut prover: Option<Prover>,
-    ) -> Result<(), Stop> {
+        mut prover: Option<&mut Prover>,
+    ) -> Result<u64, Stop> {
         let mut exit_taken: Option<usize> = None;
         loop {
             let room = until
                 .saturating_sub(state.instructions)
                 .saturating_sub(trace::LONGEST);
             if room == 0 || self.thread.cells.len() > MOST_CELLS {
-                return Ok(());
+                return Ok(u64::MAX);
             }
             let start = self.trace_at(code, state)?;
             if let Some(exit) = exit_taken {
@@ -69,7 +69,7 @@ impl Engine {
             exit_taken = match self.run_slice(code, state, start, room.min(leeway).min(SLICE))? {
                 Left::ByExit(exit) => Some(exit),
                 Left::Otherwise => None,
-                Left::ForExactEngine => return Ok(()),
+                Left::ForExactEngine => return Ok(state.instructions + 1),
             };
             if let Some(period) = prover.as_mut().and_then(|prover| prover.look(state)) {
                 return Err(Stop::EndlessLoop { period });
@@ -130,17 +130,17 @@ impl Engine {
         }
         last.before.pay(state);
         state.pc = last.pc;
+        let pointer = state.stack().pointer;
+        if matches!(last.op, Op::WatchStack) && last.skew.by != 0 {
+            state.set(pointer, last.skew.undo(state.stack_pointer()));
+            return Ok(Left::ForExactEngine);
+        }
         let outcome = match last.op {
             Op::Trap { number } => step::trap(&*code.program, number, state, last.next, None)
                 .map(|next| state.pc = next),
             op => step::perform(&op, state),
         };
-        if last.skew.by != 0 {
-            state.set(state.stack().pointer, last.skew.undo(state.stack_pointer()));
-            if matches!(last.op, Op::WatchStack) {
-                return Ok(Left::ForExactEngine);
-            }
-        }
+        state.set(pointer, last.skew.undo(state.stack_pointer()));
         if matches!(outcome, Ok(()) | Err(Stop::Exit(_))) {
             last.after.since(last.before).pay(state);
         }

@@ -46,7 +46,7 @@ impl Prover {
         if self.sighting.is_some() {
             1
         } else {
-            self.opens - state.instructions
+            self.opens.saturating_sub(state.instructions).max(1)
         }
     }
 

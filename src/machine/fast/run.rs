@@ -115,8 +115,12 @@ fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize 
 /// Carries a cell out as the exact engine would. One that cannot be leaves the state as it was.
 #[inline(never)]
 fn exactly(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
-    let op = &thread.steps[thread.cells.len() - cells.len()].op;
-    let is_done = !matches!(op, Op::Trap { .. }) && step::perform(op, state).is_ok();
+    let last = &thread.steps[thread.cells.len() - cells.len()];
+    let is_done = match last.op {
+        Op::Trap { .. } => false,
+        Op::WatchStack if !last.skew.starts_within_stack(state) => false,
+        ref op => step::perform(op, state).is_ok(),
+    };
     match cells {
         [_, next, ..] if is_done => (next.handler)(state, &cells[1..], thread),
         _ => cells.len(),

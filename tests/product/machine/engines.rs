@@ -274,17 +274,14 @@ fn stack_traffic() -> impl Strategy<Value = Vec<Vec<Op>>> {
     })
 }
 
-/// All that a grade can depend on.
+/// All that a grade can depend on, besides memory.
 fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     let state = &machine.state;
-    let memory = state.memory().peek_bytes(DATA.start, DATA.end - DATA.start);
     (
         state.pc,
         state.cost(),
         state.slots.0[..8].to_vec(),
         state.output.stdout.clone(),
-        state.caches().clone(),
-        memory,
     )
 }
 
@@ -299,7 +296,9 @@ proptest! {
         // The second run finds its traces compiled and linked.
         for _ in 0..2 {
             prop_assert_eq!(&fast.run_until(u64::MAX), &ending);
-            prop_assert!(visible(&fast) == visible(&exact), "{:?} is not {:?}", fast.state.cost(), exact.state.cost());
+            prop_assert_eq!(visible(&fast), visible(&exact));
+            prop_assert!(fast.state.memory() == exact.state.memory());
+            prop_assert!(fast.state.caches() == exact.state.caches());
             restart(&mut fast);
         }
     }
