@@ -96,7 +96,31 @@ impl Machine {
 
     /// Runs to the end, as fast as it can, and proves an endless loop if the state repeats.
     pub fn run(&mut self) -> Stop {
-        self.run_fast(u64::MAX, Some(fast::Prover::new(&self.state)))
+        match self.run_fast(u64::MAX, Some(fast::Prover::new(&self.state))) {
+            stop @ Stop::Limit(Resource::Instructions) => self.prove_beyond_limit().unwrap_or(stop),
+            stop => stop,
+        }
+    }
+
+    /// Looks hard for a loop with a long period, on a copy. Only a run that has failed pays for it.
+    fn prove_beyond_limit(&mut self) -> Option<Stop> {
+        const SHARE_OF_LIMIT: u64 = 10;
+        let mut copy = self
+            .state
+            .output
+            .console
+            .is_none()
+            .then(|| self.state.clone())?;
+        let further = copy.instructions / SHARE_OF_LIMIT;
+        let (until, mut prover) = (
+            copy.instructions + further,
+            fast::Prover::watching_for(&copy, further),
+        );
+        let stop = self
+            .fast
+            .run(&self.code, &mut copy, until, Some(&mut prover))
+            .err();
+        stop.filter(|stop| matches!(stop, Stop::EndlessLoop { .. }))
     }
 
     /// Like [`Self::run`], but looks for no endless loop, and pauses once the count of instructions

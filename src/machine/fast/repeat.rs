@@ -6,9 +6,9 @@
 use crate::machine::{Memory, Slots, State, World};
 
 const FIRST_WINDOW: u64 = 128;
-const SHORTEST_WINDOW: u64 = 96;
+const SHORTEST_WINDOW: u64 = 128;
 /// A window is this many times shorter than the run before it.
-const WINDOW_SHARE: u64 = 32;
+const WINDOW_SHARE: u64 = 256;
 /// The bytes that a window may copy and compare, for each of its instructions and at the least.
 const BYTES_PER_INSTRUCTION: u64 = 256;
 const LEAST_BYTES: u64 = 256 << 10;
@@ -28,6 +28,7 @@ pub struct Prover {
     started: u64,
     opens: u64,
     closes: u64,
+    shortest_window: u64,
     sighting: Option<Box<Sighting>>,
 }
 
@@ -37,7 +38,18 @@ impl Prover {
             started: state.instructions,
             opens: state.instructions + FIRST_WINDOW,
             closes: 0,
+            shortest_window: SHORTEST_WINDOW,
             sighting: None,
+        }
+    }
+
+    /// One that looks through most of so many instructions. It needs a round for the traces to fall
+    /// into step, one to see the registers repeat, and one for the rest of the state.
+    pub fn watching_for(state: &State, instructions: u64) -> Self {
+        Self {
+            opens: state.instructions + instructions / 3,
+            shortest_window: instructions,
+            ..Self::new(state)
         }
     }
 
@@ -59,7 +71,7 @@ impl Prover {
             _ if now < self.opens => self.sighting = None,
             _ => {
                 let elapsed = now - self.started;
-                let length = (elapsed / WINDOW_SHARE).max(SHORTEST_WINDOW);
+                let length = (elapsed / WINDOW_SHARE).max(self.shortest_window);
                 (self.opens, self.closes) = (now + elapsed, now + length);
                 let allowance = LEAST_BYTES + length * BYTES_PER_INSTRUCTION;
                 self.sighting = Some(Box::new(Sighting {

@@ -40,11 +40,13 @@ fn a_loop_is_proven_early_and_its_exit_is_named() {
 
 #[test]
 fn a_loop_with_a_long_period_is_proven_too() {
-    let result = doubling(
-        "riscv",
-        "f: li t0, 20000 | a: addi t0, t0, -1 | bnez t0, a | j f",
-    );
-    assert_eq!(result["problems"][0]["kind"], "endless-loop");
+    for rounds in [300, 100_000] {
+        let result = doubling(
+            "riscv",
+            &format!("f: li t0, {rounds} | a: addi t0, t0, -1 | bnez t0, a | j f"),
+        );
+        assert_eq!(result["problems"][0]["kind"], "endless-loop");
+    }
 }
 
 #[test]
