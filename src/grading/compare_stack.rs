@@ -139,16 +139,12 @@ impl Comparison<'_> {
         let abi = self.process.abi();
         let name = abi
             .register(abi.stack_pointer)
-            .map(|register| format!("{} = ", register.names[0]));
+            .map_or("stack pointer", |register| register.names[0]);
         self.found.add(finding, blame);
         self.found.differ(Difference::Stack {
             expected_depth: expected.len(),
             actual_depth: items.len(),
-            pointer: format!(
-                "{}0x{:X}",
-                name.unwrap_or_default(),
-                self.view.state.stack_pointer()
-            ),
+            pointer: format!("{name} = 0x{:X}", self.view.state.stack_pointer()),
             cells,
         });
     }
