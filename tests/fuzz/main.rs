@@ -115,5 +115,5 @@ fn download(data: &[u8]) {
 libfuzzer_sys::fuzz_target!(|data: &[u8]| match TARGET.as_str() {
     "spec" => spec(data),
     "download" => download(data),
-    _ => GRADERS.iter().for_each(|grader| grade(grader, data)),
+    _ => grade(&GRADERS[data.len() % GRADERS.len()], data),
 });
