@@ -4,7 +4,7 @@
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /**
  * A step is a list of numbers, most of which are places in the pool of rows, panes and texts.
- * @type {{steps: number[][], pool: any[], last: number, problem: ?{at: number, text: string}}}
+ * @type { {steps: number[][], pool: any[], last: number, problem: ?{at: number, text: string} } }
  */
 const film = JSON.parse(byId("film").textContent);
 const lines = document.querySelectorAll("#source .line");
