@@ -91,7 +91,8 @@ impl Inquiry<'_> {
         });
     }
 
-    /// Whether the function at `entry` is called again before it has returned.
+    /// Whether the function at `entry` is called again before it has returned. A call that takes no
+    /// stack and never returns is only a jump.
     pub fn calls_itself(&mut self, entry: u64) -> bool {
         let end = self.end();
         let mut watcher = Recursion {
@@ -102,7 +103,8 @@ impl Inquiry<'_> {
         };
         self.replay(|machine, _| {
             watcher.calls.begin(&machine.state);
-            watcher.outermost = (machine.state.pc == entry).then_some(1);
+            watcher.outermost =
+                (machine.state.pc == entry).then_some((1, machine.state.stack_pointer()));
             machine.observe(end, &mut watcher)
         });
         watcher.seen
@@ -112,8 +114,8 @@ impl Inquiry<'_> {
 struct Recursion {
     calls: Calls,
     entry: u64,
-    /// The number of frames when the function was entered, while it is running.
-    outermost: Option<usize>,
+    /// The number of frames and the stack pointer when the function was entered, while it runs.
+    outermost: Option<(usize, u64)>,
     seen: bool,
 }
 
@@ -126,16 +128,22 @@ impl Observer for Recursion {
         self.calls.after(state, instruction)?;
         let depth = self.calls.frames().len();
         match (self.calls.event(), self.outermost) {
-            (Some(Event::Called), Some(_)) if state.pc == self.entry => {
-                self.seen = true;
-                return ControlFlow::Break(());
+            (Some(Event::Called), Some((_, pointer))) if state.pc == self.entry => {
+                self.seen = state.stack_pointer() != pointer
             }
-            (Some(Event::Returned(_)), Some(outermost)) if depth < outermost => {
+            (Some(Event::Returned(_)), Some((outermost, _))) if depth < outermost => {
                 self.outermost = None
             }
-            (_, None) if state.pc == self.entry => self.outermost = Some(depth),
+            (Some(Event::Returned(frame)), Some(_)) => self.seen = frame.entry == self.entry,
+            (_, None) if state.pc == self.entry => {
+                self.outermost = Some((depth, state.stack_pointer()))
+            }
             _ => {}
         }
-        ControlFlow::Continue(())
+        if self.seen {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

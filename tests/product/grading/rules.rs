@@ -123,3 +123,10 @@ fn a_test_may_be_strict_by_itself() {
     course.fails(source, "below-stack");
     assert_eq!(verdicts(&course.grade(source)), [false, true]);
 }
+
+#[test]
+fn a_loop_that_jumps_with_jal_is_no_recursion() {
+    let spec = "rules.recursive = ['f']\n[[test]]\ncall = 'f'\nargs = [3]\nexpect.return = 0";
+    let source = "f: li t1, 3 | bne a0, t1, on | mv t0, ra | on: addi a0, a0, -1 | beqz a0, out | jal f | out: jr t0";
+    Course::new("riscv", spec).fails(source, "rule");
+}
