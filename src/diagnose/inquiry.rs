@@ -34,15 +34,6 @@ pub trait Runner {
     fn run(&mut self, machine: &mut Machine, stage: &Stage<'_>) -> Stop;
 }
 
-/// The first run, which gives the verdict.
-pub struct Fast;
-
-impl Runner for Fast {
-    fn run(&mut self, machine: &mut Machine, _: &Stage<'_>) -> Stop {
-        machine.run()
-    }
-}
-
 /// How much of a run to watch closely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {

@@ -29,7 +29,7 @@ mod unset_bits;
 
 pub use calls::{Calls, Event, Frame};
 pub use finding::{Excerpt, Finding, Related};
-pub use inquiry::{Extent, Fast, Inquiry, Runner, Stage, Target};
+pub use inquiry::{Extent, Inquiry, Runner, Stage, Target};
 pub use inspector::Inspection;
 pub use kind::Kind;
 pub use profile::{FunctionCost, LineCost, Measure, Profile, Profiler};

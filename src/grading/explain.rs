@@ -104,7 +104,6 @@ impl Program {
                 ending,
                 mut notes,
                 unset_result,
-                ..
             } = inspection.unwrap_or_default();
             let mut problems = Vec::from_iter(cause.filter(|_| !run.is_right()));
             let briefly =

@@ -96,6 +96,20 @@ impl Grader {
     }
 }
 
+impl Place {
+    /// Numbers of no stated width.
+    pub fn numbers(name: String, address: u64, size: u64, count: u64) -> Self {
+        Self {
+            name,
+            address,
+            size,
+            count,
+            width: None,
+            is_text: false,
+        }
+    }
+}
+
 pub(super) fn places(view: View<'_>, case: &Case<'_>, trial: &Trial) -> Vec<Place> {
     let layout = view.layout;
     let mut places = Vec::new();
@@ -129,14 +143,7 @@ pub(super) fn places(view: View<'_>, case: &Case<'_>, trial: &Trial) -> Vec<Plac
         {
             let (name, address, size) = (placed.name.clone(), placed.range.start, layout.word);
             let count = (placed.range.end - address).div_ceil(size);
-            places.push(Place {
-                name,
-                address,
-                size,
-                count,
-                width: None,
-                is_text: false,
-            });
+            places.push(Place::numbers(name, address, size, count));
         }
     }
     places

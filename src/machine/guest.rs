@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Effect, FaultKind, Permission, Reach, Resource, Slot, State, Stop, Width, World};
 
 /// The bytes that calls may move, for each instruction that the limit allows.
-pub const WORK_PER_INSTRUCTION: u64 = 32;
+const WORK_PER_INSTRUCTION: u64 = 32;
 /// Even a test that allows few instructions may move this much.
 const LEAST_WORK: u64 = 16 << 20;
 /// The status of a process whose reader has gone, by the shell's convention.

@@ -28,7 +28,7 @@ pub use alu::{Alu, Cond, Width};
 pub use cache::Caches;
 pub use config::{CacheShape, Cost, Hierarchy, Level, Limits};
 pub use files::{Files, OpenMode};
-pub use guest::{Guest, WORK_PER_INSTRUCTION};
+pub use guest::Guest;
 pub use lowering::{Flow, Instruction, Lowering, Program};
 pub use memory::{Memory, Permission, Region};
 pub use observer::{Effect, Observer};

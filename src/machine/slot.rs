@@ -42,10 +42,6 @@ impl Slot {
             lowest
         })
     }
-
-    pub fn is_temporary(self) -> bool {
-        self.0 >= Self::FIRST_TEMPORARY && self != Self::ZERO
-    }
 }
 
 /// Something kept for every slot. An index is a byte, so it needs no bounds check.

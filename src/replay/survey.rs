@@ -110,13 +110,13 @@ impl Survey {
         self.places.push(
             match label.filter(|label| reach.address < label.address + label.reserved.max(1)) {
                 Some(label) if label.role == Role::Support => return,
-                Some(label) => numbers(
+                Some(label) => Place::numbers(
                     label.name.clone(),
                     label.address,
                     size,
                     label.reserved.div_ceil(size).max(1),
                 ),
-                None => numbers(
+                None => Place::numbers(
                     format!("{:#04x}", reach.address / self.abi.unit),
                     reach.address,
                     size,
@@ -145,17 +145,6 @@ fn briefly_named(mut places: Vec<Place>) -> Vec<Place> {
         };
     }
     places
-}
-
-fn numbers(name: String, address: u64, size: u64, count: u64) -> Place {
-    Place {
-        name,
-        address,
-        size,
-        count,
-        width: None,
-        is_text: false,
-    }
 }
 
 impl Observer for Survey {

@@ -29,8 +29,6 @@ pub struct Inspection {
     pub notes: Vec<Finding>,
     /// The line that read an unset value which a checked result came from.
     pub unset_result: Option<Moment>,
-    /// The student's line that ran last.
-    pub last: Option<Moment>,
 }
 
 struct Inspector<'a> {
@@ -80,7 +78,6 @@ impl Inquiry<'_> {
             reached
         });
         Inspection {
-            last: inspector.position.last,
             notes: inspector.notebook.into_findings(),
             ..inspector.found
         }
