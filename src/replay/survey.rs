@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::stack::Words;
 use crate::asm::{Image, LineKind, Role};
-use crate::diagnose::Calls;
+use crate::diagnose::{Calls, Event};
 use crate::grading::Place;
 use crate::isa::{Abi, Link, Process};
 use crate::machine::{Effect, Instruction, Observer, Op, Reach, Slot, State};
@@ -30,6 +30,8 @@ pub struct Survey {
     pub places: Vec<Place>,
     /// For each function, how many words it takes from the stack of its caller.
     arguments: FxHashMap<u64, i64>,
+    /// After a return has gone astray, what a function reaches says nothing of what it takes.
+    has_strayed: bool,
 }
 
 impl Survey {
@@ -43,6 +45,7 @@ impl Survey {
             pairs: BTreeSet::new(),
             places: briefly_named(places),
             arguments: FxHashMap::default(),
+            has_strayed: false,
         };
         let lines = process.image.lines().iter();
         for line in
@@ -89,7 +92,7 @@ impl Survey {
         };
         let depth = Words::of(self.abi, state).depth(frame.stack_pointer);
         let taken = depth.saturating_sub(index) - i64::from(self.abi.link == Link::Stack);
-        if (1..=MOST_ARGUMENTS).contains(&taken) {
+        if !self.has_strayed && (1..=MOST_ARGUMENTS).contains(&taken) {
             let most = self.arguments.entry(frame.entry).or_default();
             *most = taken.max(*most);
         }
@@ -116,6 +119,7 @@ impl Survey {
                     size,
                     label.reserved.div_ceil(size).max(1),
                 ),
+                None if self.has_strayed => return,
                 None => Place::numbers(
                     format!("{:#04x}", reach.address / self.abi.unit),
                     reach.address,
@@ -185,6 +189,8 @@ impl Observer for Survey {
         // A function that pops its arguments takes the stack below where it found it.
         let depth = Words::of(self.abi, state).depth(state.stack_pointer());
         self.note_argument(state, depth);
-        self.calls.after(state, instruction)
+        self.calls.after(state, instruction)?;
+        self.has_strayed |= self.calls.event() == Some(Event::Astray);
+        ControlFlow::Continue(())
     }
 }

@@ -114,3 +114,10 @@ fn a_runaway_recursion_is_folded() {
     );
     assert!(rows.last().unwrap().ends_with("older frames"));
 }
+
+#[test]
+fn what_a_lost_return_goes_on_to_read_is_not_shown_as_arguments() {
+    let source = "f: addi $sp, $sp, -8\njal g\nlw $t0, ($sp)\naddi $sp, $sp, 8\ng: jr $ra\n";
+    let view = replay("mips", "call = 'f'\nexpect.return = 0", source).view(ROOM);
+    assert_eq!((stack(&view), view.memory), (vec!["f".to_owned()], vec![]));
+}
