@@ -1,4 +1,4 @@
-//! A term's file, as it is written. docs/term.md describes each key.
+//! A term's file, as it is written. docs/instructors/term.md describes each key.
 
 use std::path::PathBuf;
 

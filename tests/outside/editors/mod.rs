@@ -40,7 +40,7 @@ vim.fn.writefile({ vim.fn.json_encode(seen) }, 'seen.json')
 
 #[test]
 fn neovim_shows_errors_and_help_renames_and_gets_a_verdict() {
-    let mut blocks = include_str!("../../../docs/editors.md").split("```");
+    let mut blocks = include_str!("../../../docs/students/editors.md").split("```");
     let set_up = blocks.find(|block| block.contains("start_client")).unwrap();
     let command = format!("{{ {GRADE:?}, 'lsp' }}");
     let folder = Folder::new();

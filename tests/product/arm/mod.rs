@@ -14,5 +14,5 @@ fn lines(source: &str) -> String {
 
 #[test]
 fn the_manual_lists_the_table() {
-    assert_generated("docs/arm.md", &Arm::manual());
+    assert_generated("docs/isas/arm.md", &Arm::manual());
 }

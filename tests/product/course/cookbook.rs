@@ -1,4 +1,4 @@
-//! Runs each recipe of docs/cookbook.md as it is printed.
+//! Runs each recipe of docs/authors/cookbook.md as it is printed.
 
 use std::path::Path;
 
@@ -43,7 +43,7 @@ fn quoted(text: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn each_recipe_passes_its_solution_and_fails_its_mistake() {
-    let page = read("docs/cookbook.md");
+    let page = read("docs/authors/cookbook.md");
     let recipes: Vec<_> = page.split("\n## ").skip(1).map(Recipe::parse).collect();
     assert!(!recipes.is_empty());
     for recipe in recipes {

@@ -17,7 +17,7 @@ const ROOMY: &str = "fact: addi $sp, $sp, -32; sw $ra, 28($sp); sw $fp, 24($sp);
 fn the_factorial_lab_passes_a_roomier_answer_than_its_solution() {
     for page in [
         include_str!("../../../README.md"),
-        include_str!("../../../docs/labs.md"),
+        include_str!("../../../docs/authors/labs.md"),
     ] {
         let (_, rest) = page.split_once("```toml\n").unwrap();
         let folder = Folder::new();

@@ -73,11 +73,11 @@ fn each_lab_has_hints_and_both_visible_and_hidden_random_tests() {
 
 #[test]
 fn the_manual_lists_each_lab() {
-    let page = read("docs/course.md");
+    let page = read("docs/students/course.md");
     for lab in stems("labs") {
         let spec: toml::Table = read(&format!("labs/{lab}.toml")).parse().unwrap();
         let [isa, title] = ["isa", "title"].map(|key| spec[key].as_str().unwrap());
         let row = format!("| `{lab}` | `{isa}` | {title} |");
-        assert!(page.contains(&row), "docs/course.md lacks {row}");
+        assert!(page.contains(&row), "docs/students/course.md lacks {row}");
     }
 }

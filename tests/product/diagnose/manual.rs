@@ -14,7 +14,7 @@ fn the_page_of_kinds_is_current() {
     };
     let rows: String = Kind::ALL.iter().map(row).collect();
     assert_generated(
-        "docs/kinds.md",
+        "docs/students/kinds.md",
         &format!(
             "| Kind | What happened | The line it names | What to try |\n| --- | --- | --- | --- |\n{rows}"
         ),

@@ -25,7 +25,7 @@ fn every_key_is_described_in_the_schema_and_named_in_the_manual() {
     let mut found = Vec::new();
     keys(&asmgrade::lab::schema(), &mut found);
     assert!(found.len() > 70, "{found:?}");
-    let manual = include_str!("../../../docs/labs.md");
+    let manual = include_str!("../../../docs/authors/labs.md");
     for (key, is_described) in found {
         assert!(is_described, "`{key}` has no description");
         assert!(

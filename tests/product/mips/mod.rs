@@ -56,5 +56,5 @@ fn assert_passes(keys: &str, source: &str) {
 
 #[test]
 fn the_manual_lists_the_table() {
-    assert_generated("docs/mips.md", &Mips::manual());
+    assert_generated("docs/isas/mips.md", &Mips::manual());
 }

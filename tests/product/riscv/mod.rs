@@ -53,5 +53,5 @@ fn assert_fails_with(ran: &Ran, wanted: &str) {
 
 #[test]
 fn the_manual_lists_the_instructions_of_the_table() {
-    assert_generated("docs/riscv.md", &RARS.manual());
+    assert_generated("docs/isas/riscv.md", &RARS.manual());
 }

@@ -21,7 +21,7 @@ fn passes(test: &str, source: &str) -> bool {
 
 #[test]
 fn the_manual_lists_what_differs() {
-    assert_generated("docs/riscv64.md", &LINUX_64.manual());
+    assert_generated("docs/isas/riscv64.md", &LINUX_64.manual());
 }
 
 #[test]

@@ -19,5 +19,5 @@ fn the_calls_are_listed() {
     for (group, names) in library::offered() {
         page += &format!("| {group} | `{}` |\n", names.join("` `"));
     }
-    assert_generated("docs/runtime.md", &page);
+    assert_generated("docs/isas/runtime.md", &page);
 }
