@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::plan::{Assignment, STUDENTS};
-use super::record::{Entry, Record};
+use super::record::{LabMark, Record};
 use crate::batch::layout::Student;
 use crate::batch::marking::feedback::distinct;
 use crate::batch::quoting::defused;
@@ -24,7 +24,7 @@ pub(crate) struct Account<'a> {
     pub student: Student,
     pub page: String,
     /// One for each lab.
-    pub entries: Vec<Option<&'a Entry>>,
+    pub entries: Vec<Option<&'a LabMark>>,
     /// In per cent. `None` while a lab that counts has no score, or if none counts.
     pub total: Option<f64>,
 }
@@ -112,12 +112,12 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn score(entry: &Option<&Entry>) -> Option<Score> {
+fn score(entry: &Option<&LabMark>) -> Option<Score> {
     entry.and_then(|entry| entry.mark.score)
 }
 
 /// An excused lab's weight is left out.
-fn total(labs: &[(&Assignment, &Record)], entries: &[Option<&Entry>]) -> Option<f64> {
+fn total(labs: &[(&Assignment, &Record)], entries: &[Option<&LabMark>]) -> Option<f64> {
     let (mut earned, mut weights) = (0.0, 0.0);
     for ((lab, record), entry) in labs.iter().zip(entries) {
         if lab.weight > 0.0

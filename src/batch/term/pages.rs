@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::ledger::{Account, Ledger};
 use super::plan::Term;
-use super::record::{Entry, Record};
+use super::record::{LabMark, Record};
 use crate::batch::output::Output;
 use crate::batch::pages::{several, shown};
 use crate::batch::quoting::who;
@@ -58,7 +58,7 @@ pub(crate) fn write(
 }
 
 /// A score, or why there is none.
-fn standing(entry: &Entry, record: &Record) -> String {
+fn standing(entry: &LabMark, record: &Record) -> String {
     let score = entry.mark.score.map(|score| score.cell(record.max_score));
     score.unwrap_or_else(|| entry.status.name().to_owned())
 }

@@ -27,12 +27,12 @@ pub(crate) struct Record {
     pub rows: Option<Vec<usize>>,
     pub max_score: f64,
     pub remarks: Vec<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LabMark>,
 }
 
 /// One student in one lab.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub(crate) struct LabMark {
     pub student: Student,
     pub status: Status,
     /// What the instructor has yet to settle.
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
     pub page: String,
 }
 
-impl From<Row> for Entry {
+impl From<Row> for LabMark {
     fn from(row: Row) -> Self {
         Self {
             student: row.student,
@@ -75,7 +75,7 @@ impl Record {
 
     /// Whether it still holds, given what earlier labs have now used of each student's grace days.
     pub(crate) fn holds(&self, fingerprint: &Fingerprint, rules: &Rules, grace: &Grace) -> bool {
-        let has_same_grace = |entry: &Entry| {
+        let has_same_grace = |entry: &LabMark| {
             let late = entry.mark.late.as_ref().filter(|late| late.days.is_some());
             late.is_none_or(|late| late.grace_spent_before == grace.spent(&entry.student))
         };

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::plan::{Assignment, Term};
-use super::record::{Entry, Fingerprint, Record, row_numbers};
+use super::record::{Fingerprint, LabMark, Record, row_numbers};
 use super::sheets::Sheets;
 use crate::batch::enrolment::Enrolment;
 use crate::batch::output::Output;
@@ -127,7 +127,7 @@ impl<'a> Slot<'a> {
             rows,
             max_score: outcome.max_score,
             remarks: outcome.remarks,
-            entries: outcome.rows.into_iter().map(Entry::from).collect(),
+            entries: outcome.rows.into_iter().map(LabMark::from).collect(),
         })?;
         self.output.add(RECORD, &kept)?;
         // Read back, so that a later run adds up the very same numbers.
