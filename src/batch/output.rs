@@ -105,6 +105,11 @@ impl Output {
     ) -> Result<Vec<Option<Stamp>>> {
         let (mut stamps, mut foreign) = (Vec::new(), Vec::new());
         for name in names {
+            ensure!(
+                !is_at_top(name) || !is_held_open(&self.folder.join(name)),
+                "{} is open in another program; close it, and run this again",
+                self.folder.join(name).display()
+            );
             match self.present(name) {
                 Ok(stamp) => stamps.push(stamp),
                 Err(path) => foreign.push(path.display().to_string()),
@@ -272,6 +277,13 @@ impl Drop for Output {
 
 fn is_at_top(name: &str) -> bool {
     !name.contains('/')
+}
+
+/// Windows cannot replace a sheet that Excel has open, and finding that out halfway is too late.
+fn is_held_open(path: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    let opened = || File::options().append(true).open(path);
+    cfg!(windows) && opened().is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
 }
 
 fn is_within(name: &str) -> bool {

@@ -76,6 +76,10 @@ impl Console for Terminal {
             .take(LONGEST_LINE)
             .read_until(b'\n', &mut line)
             .ok();
+        // Enter gives two bytes on Windows, and a program expects one.
+        if cfg!(windows) && line.ends_with(b"\r\n") {
+            line.remove(line.len() - 2);
+        }
         line
     }
 

@@ -80,6 +80,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // The old console shows colours only when asked to.
+    #[cfg(windows)]
+    colored::control::set_virtual_terminal(true).ok();
     dispatch(parse()).unwrap_or_else(|error| {
         terminal::eprint(&terminal::describe(&error));
         ExitCode::from(terminal::TROUBLE)
@@ -97,7 +100,8 @@ fn in_any_case(command: clap::Command) -> clap::Command {
 
 /// A shell's `*` can make an option of a student's file name, which the complaint then quotes.
 fn parse() -> Cli {
-    let matches = in_any_case(Cli::command()).try_get_matches();
+    // Windows leaves it to each program to expand that `*`.
+    let matches = in_any_case(Cli::command()).try_get_matches_from(wild::args_os());
     let parsed = matches.and_then(|matches| Cli::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| {
         let complaint = error.to_string();

@@ -80,17 +80,32 @@ fn clipped(text: &str, lines: usize) -> String {
     format!("{}{ellipsis}", &text[..end])
 }
 
-/// A command as a POSIX shell would need it typed.
+/// A command as a shell would need it typed.
 pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
-    let quote = |word: &String| {
-        let bare = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
-        if !word.is_empty() && word.chars().all(bare) {
-            word.clone()
-        } else {
-            format!("'{}'", word.replace('\'', r"'\''"))
-        }
-    };
-    words.into_iter().map(quote).collect::<Vec<_>>().join(" ")
+    let quoted = words
+        .into_iter()
+        .map(|word| shell_word(word, cfg!(windows)));
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+/// A POSIX shell reads it right in any case. `cmd.exe` knows only double quotes, so Windows gets
+/// those wherever every shell takes them alike.
+fn shell_word(word: &str, is_for_windows: bool) -> String {
+    let bare = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
+    if !word.is_empty() && word.chars().all(bare) {
+        word.to_owned()
+    } else if is_for_windows && !word.contains(['"', '$', '`', '\\', '!', '%', '“', '”', '„'])
+    {
+        format!("\"{word}\"")
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// A path with `/` between its parts, which every system takes and no shell needs quoted.
+pub(crate) fn with_slashes(path: impl AsRef<std::path::Path>) -> String {
+    let path = path.as_ref().to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 fn acts_on_terminal(character: char) -> bool {
@@ -141,7 +156,12 @@ mod tests {
 
     #[test]
     fn words_are_quoted_for_a_shell() {
-        let words = ["grade", "it's $x", "", "labs/a.toml"].map(String::from);
-        assert_eq!(shell_words(&words), r"grade 'it'\''s $x' '' labs/a.toml");
+        let words = ["it's $x", "", "labs/a.toml", "it's empty"];
+        let quoted = |is_for_windows| words.map(|word| shell_word(word, is_for_windows)).join(" ");
+        assert_eq!(
+            quoted(false),
+            r"'it'\''s $x' '' labs/a.toml 'it'\''s empty'"
+        );
+        assert_eq!(quoted(true), r#"'it'\''s $x' "" labs/a.toml "it's empty""#);
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cli::{choice, labs, terminal};
 use crate::grading::result::Graded;
 use crate::grading::{Grader, Submission};
-use crate::report::text;
+use crate::report::{text, with_slashes};
 
 #[derive(clap::Args, Default)]
 #[group(skip)]
@@ -60,10 +60,10 @@ impl Request {
     }
 
     pub(crate) fn invocation(&self) -> Vec<String> {
-        let files = self.files.iter().map(|path| path.display().to_string());
+        let files = self.files.iter().map(with_slashes);
         self.lab
             .iter()
-            .cloned()
+            .map(with_slashes)
             .chain(files)
             .chain(self.choice.words())
             .collect()

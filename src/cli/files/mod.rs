@@ -18,6 +18,7 @@ use self::reads::Reads;
 use crate::asm::{Includes, Role, SourceFile, Sources, file_name};
 use crate::grading::Submission;
 use crate::lab::{self, Lab};
+use crate::report::with_slashes;
 
 /// What Notepad makes of the usual endings.
 const TEXT_ENDINGS: [&str; 3] = ["s.txt", "asm.txt", "txt"];
@@ -133,10 +134,11 @@ impl Files {
                 .reads
                 .read(&path)
                 .with_context(|| format!("cannot read {}", path.display()))?;
-            let name = name
-                .to_string_lossy()
-                .replace(std::path::MAIN_SEPARATOR, "/");
-            Ok(SourceFile::new(name, Role::Submission, &saved))
+            Ok(SourceFile::new(
+                with_slashes(name),
+                Role::Submission,
+                &saved,
+            ))
         };
         self.names.iter().map(unit).collect()
     }

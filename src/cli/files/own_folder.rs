@@ -1,6 +1,6 @@
 //! What an include or a link may reach on the disk: the submission's own files, and nothing else.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::reads::Reads;
 use crate::asm::Includes;
@@ -50,6 +50,9 @@ impl OwnFolder {
 
 impl Includes for OwnFolder {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
+        if leaves_the_disks(Path::new(path)) {
+            return None;
+        }
         // Every check is made on the path that links lead to.
         let folder = self.folder.canonicalize().ok()?;
         let wanted = folder.join(path);
@@ -71,6 +74,12 @@ impl Includes for OwnFolder {
             .ok()
             .filter(|saved| !self.is_an_answer(saved))
     }
+}
+
+/// On Windows, merely looking up `\\host\share` logs in to that host.
+fn leaves_the_disks(path: &Path) -> bool {
+    let first = path.components().next();
+    matches!(first, Some(Component::Prefix(start)) if !matches!(start.kind(), Prefix::Disk(_)))
 }
 
 /// `class/s01.s` may lie among other students' files. `s01/lab3.s` and `./mine.s` do not.

@@ -1,7 +1,7 @@
 //! The program that a file is a part of: its lab or ISA, and its other files.
 
 use std::collections::BTreeMap;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::finding::Found;
@@ -11,6 +11,7 @@ use crate::editor::{Editor, source_file};
 use crate::grading::Submission;
 use crate::isa;
 use crate::lab::{Lab, Origin};
+use crate::report::with_slashes;
 use crate::text::plain_text;
 
 pub(crate) struct Project {
@@ -56,13 +57,13 @@ impl Project {
             name: String::new(),
             files,
         };
-        project.name = project.name_of(path).unwrap_or_else(|| slashed(path));
+        project.name = project.name_of(path).unwrap_or_else(|| with_slashes(path));
         project
     }
 
     pub(crate) fn name_of(&self, path: &Path) -> Option<String> {
         let (files, _) = self.files.as_ref()?;
-        path.strip_prefix(&files.folder).ok().map(slashed)
+        path.strip_prefix(&files.folder).ok().map(with_slashes)
     }
 
     /// Where a file of the student's lies.
@@ -96,7 +97,7 @@ impl Project {
                 ..files.clone()
             };
             let saved = || alone.read(self.lab.as_deref()).ok()?.files.pop();
-            buffers.get(&slashed(name)).cloned().or_else(saved)
+            buffers.get(&with_slashes(name)).cloned().or_else(saved)
         };
         let files = files.names.iter().filter_map(unit).collect();
         let on_disk = on_disk.clone();
@@ -157,10 +158,6 @@ fn files_of(path: &Path, lab: Option<&Lab>) -> Option<Files> {
         files = Files::named(&solution).ok()?;
     }
     Some(files)
-}
-
-fn slashed(name: &Path) -> String {
-    name.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 fn how_to_name_an_isa() -> String {

@@ -1,8 +1,10 @@
 //! Between paths and URIs. A URI stays a string: editors leave in letters that a strict parser refuses.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::report::with_slashes;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -34,7 +36,7 @@ pub(crate) fn file_name(uri: &str) -> String {
 }
 
 pub(crate) fn of_path(path: &Path) -> String {
-    let path = path.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    let path = with_slashes(path);
     let start = match path.as_bytes() {
         [b'/', b'/', ..] => "file:",
         [b'/', ..] => "file://",
