@@ -49,6 +49,7 @@ jobs:
           name: app
           path: web/dist
       - run: rustup target add "$TARGET"
+      - run: pipx run maturin==1.17.3 build --release --target "$TARGET" --out .
       - run: cargo build --release --locked --features web --target "$TARGET"
       - run: |
           cp "target/$TARGET/release/$BINARY" .
@@ -58,7 +59,9 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: grade-*
+          path: |
+            grade-*
+            *.whl
 
   publish:
     needs: build
@@ -69,6 +72,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" grade-* --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" grade-* ./*.whl --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
