@@ -161,4 +161,5 @@ pub(crate) fn map_stack(state: &mut State, abi: &Abi, pointer: u64, top: u64) {
     state.set(abi.stack_pointer, pointer);
     let stack = state.stack_mut();
     (stack.pointer, stack.start, stack.limit) = (abi.stack_pointer, pointer, limit);
+    stack.bytes = (bottom, top);
 }

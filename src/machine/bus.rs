@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::memory::PAGE;
 use super::{
-    Caches, FaultKind, Hierarchy, Memory, Mode, Permission, Reach, Resource, Stack, Stop, Width,
+    CacheModel, CacheOptions, Caches, FaultKind, Hierarchy, Memory, Mode, Permission, Reach,
+    Resource, Stack, Stop, Width,
 };
 
 /// The bytes that a line window spans. Shorter lines get no such windows.
@@ -50,6 +51,8 @@ impl PageWindow {
 #[derive(Clone, Debug)]
 pub(crate) struct Bus {
     pub(super) caches: Caches,
+    /// With this, no window opens, and `caches` and `accesses` mean nothing.
+    pub(super) model: Option<Box<CacheModel>>,
     pub(super) memory: Memory,
     pub(super) stack: Stack,
     /// The engines count these, but for the second line of an access that spans two.
@@ -81,6 +84,8 @@ impl Bus {
             has_line_windows: caches.line() >= SPAN,
             set_mask: line_index(caches.set_bits()),
             caches,
+            model: (hierarchy.cache_options != CacheOptions::default())
+                .then(|| Box::new(CacheModel::new(hierarchy))),
             memory: Memory::default(),
             stack: Stack::default(),
             accesses: 0,
@@ -95,6 +100,7 @@ impl Bus {
         self.close_windows(0..u64::MAX);
         self.memory.clear();
         self.caches.empty();
+        self.model.iter_mut().for_each(|model| model.empty());
         (self.stack, self.accesses) = (Stack::default(), 0);
     }
 
@@ -212,6 +218,9 @@ impl Bus {
         if mode == Mode::Aligned && !address.is_multiple_of(size) {
             return Err(self.misaligned(reach));
         }
+        if self.model.is_some() {
+            return self.access_modelled(reach, width, mode, stored);
+        }
         let window = self.page_windows[page_index(address)];
         let is_admitted =
             window.admits(address, reach.write) && window.admits(address + size - 1, reach.write);
@@ -308,7 +317,7 @@ fn bytes_at(memory: &mut Memory, address: u64, shift: u32, width: Width) -> Opti
 
 /// Loads the bytes, or stores there.
 #[inline(always)]
-fn transfer(bytes: &mut [u8], width: Width, stored: Option<u64>) -> u64 {
+pub(super) fn transfer(bytes: &mut [u8], width: Width, stored: Option<u64>) -> u64 {
     #[inline(always)]
     fn sized<const SIZE: usize>(bytes: &mut [u8], stored: Option<u64>) -> u64 {
         let mut value = stored.unwrap_or(0).to_le_bytes();

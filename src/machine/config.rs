@@ -1,6 +1,6 @@
 //! The shape of a machine, and its limits.
 
-use super::Prices;
+use super::{CacheOptions, Prices};
 
 /// `line` is a power of two, and `size` a multiple of `ways * line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub struct Hierarchy {
     /// L1, L2 and L3; any may be absent.
     pub caches: [Option<CacheShape>; 3],
     pub ram_cycles: u64,
+    pub cache_options: CacheOptions,
 }
 
 impl Default for Hierarchy {
@@ -55,6 +56,7 @@ impl Default for Hierarchy {
                 cache(8 << 20, 16, 100),
             ],
             ram_cycles: 200,
+            cache_options: CacheOptions::default(),
         }
     }
 }
@@ -62,12 +64,27 @@ impl Default for Hierarchy {
 impl Hierarchy {
     pub fn prices(&self) -> Prices {
         let [l1, l2, l3] = self.caches.map(|cache| Some(cache?.cycles));
+        let icache = self.cache_options.instruction_cache;
+        let mut writes = [None; 4];
+        let mut from_nearer = None;
+        for (level, policy) in self.cache_options.policies.iter().enumerate() {
+            if self.caches[level].is_some() {
+                writes[level] = std::mem::replace(&mut from_nearer, policy.writes.cycles());
+            }
+        }
         Prices {
             registers: Some(self.register_cycles),
             l1,
             l2,
             l3,
             ram: Some(self.ram_cycles),
+            l2_writes: writes[Level::L2 as usize],
+            l3_writes: writes[Level::L3 as usize],
+            ram_writes: from_nearer,
+            icache: icache.map(|(shape, _)| shape.cycles),
+            l2_fetches: icache.and(l2),
+            l3_fetches: icache.and(l3),
+            ram_fetches: icache.and(Some(self.ram_cycles)),
             ..Prices::default()
         }
     }

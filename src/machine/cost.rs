@@ -23,6 +23,7 @@ enum Role {
 macro_rules! measures {
     (
         kept { $($(#[$doc:meta])* $kept:ident, $field:ident, $name:literal, $role:ident;)+ }
+        optional { $($(#[$extra_doc:meta])* $extra:ident, $extra_field:ident, $extra_name:literal, $extra_role:ident;)+ }
         sums { $($sum:ident, $key:ident, $sum_name:literal, [$($part:ident),+];)+ }
     ) => {
         /// One figure of a [`Cost`].
@@ -30,23 +31,41 @@ macro_rules! measures {
         #[serde(rename_all = "snake_case")]
         pub enum Measure {
             $($kept,)+
+            $($extra,)+
             $($sum,)+
         }
 
         /// A number for each measure that is kept: what a run used or, as [`Prices`], what each costs.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(default, bound(deserialize = "T: Deserialize<'de> + Default"))]
+        #[serde(default, bound(
+            serialize = "T: Serialize + Default + PartialEq",
+            deserialize = "T: Deserialize<'de> + Default"
+        ))]
         pub struct Cost<T = u64> {
             $($(#[$doc])* pub $field: T,)+
+            $(
+                $(#[$extra_doc])*
+                #[serde(skip_serializing_if = "is_unused")]
+                pub $extra_field: T,
+            )+
         }
 
         impl Measure {
-            const KEPT: &[(Measure, Role)] = &[$((Self::$kept, Role::$role)),+];
+            const KEPT: &[(Measure, Role)] = &[
+                $((Self::$kept, Role::$role),)+
+                $((Self::$extra, Role::$extra_role),)+
+            ];
+
+            /// Whether only a lab that asks has it. It is left out of the JSON while it is 0.
+            fn is_optional(self) -> bool {
+                matches!(self, $(Self::$extra)|+)
+            }
 
             /// Its key in a spec and in the JSON.
             pub fn key(self) -> &'static str {
                 match self {
                     $(Self::$kept => stringify!($field),)+
+                    $(Self::$extra => stringify!($extra_field),)+
                     $(Self::$sum => stringify!($key),)+
                 }
             }
@@ -54,6 +73,7 @@ macro_rules! measures {
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$kept => $name,)+
+                    $(Self::$extra => $extra_name,)+
                     $(Self::$sum => $sum_name,)+
                 }
             }
@@ -64,20 +84,24 @@ macro_rules! measures {
             pub fn of(&self, measure: Measure) -> u64 {
                 match measure {
                     $(Measure::$kept => self.$field,)+
+                    $(Measure::$extra => self.$extra_field,)+
                     $(Measure::$sum => 0 $(+ self.$part)+,)+
                 }
             }
 
             #[inline(always)]
             fn combined(&self, other: &Self, combine: impl Fn(Role, u64, u64) -> u64) -> Self {
-                Self { $($field: combine(Role::$role, self.$field, other.$field)),+ }
+                Self {
+                    $($field: combine(Role::$role, self.$field, other.$field),)+
+                    $($extra_field: combine(Role::$extra_role, self.$extra_field, other.$extra_field),)+
+                }
             }
         }
 
         impl<T> Cost<T> {
             /// In the order of [`Measure::KEPT`].
             fn figures(&self) -> impl Iterator<Item = &T> {
-                [$(&self.$field),+].into_iter()
+                [$(&self.$field,)+ $(&self.$extra_field,)+].into_iter()
             }
         }
     };
@@ -95,9 +119,27 @@ measures! {
         /// The greatest depth, in bytes or cells.
         Stack, stack, "stack", Peak;
     }
+    optional {
+        /// Writes that the next nearer cache passed on, back or through.
+        L2Writes, l2_writes, "writes to L2", Priced;
+        L3Writes, l3_writes, "writes to L3", Priced;
+        RamWrites, ram_writes, "writes to RAM", Priced;
+        /// Fetches that the instruction cache served.
+        Icache, icache, "instruction cache", Priced;
+        L2Fetches, l2_fetches, "fetches from L2", Priced;
+        L3Fetches, l3_fetches, "fetches from L3", Priced;
+        RamFetches, ram_fetches, "fetches from RAM", Priced;
+    }
     sums {
         L1Misses, l1_misses, "L1 misses", [l2, l3, ram];
+        L2Misses, l2_misses, "L2 misses", [l3, ram];
+        L3Misses, l3_misses, "L3 misses", [ram];
+        IcacheMisses, icache_misses, "instruction cache misses", [l2_fetches, l3_fetches, ram_fetches];
     }
+}
+
+fn is_unused<T: Default + PartialEq>(figure: &T) -> bool {
+    *figure == T::default()
 }
 
 /// The cycles that one of each costs. A cache that the machine lacks is `None`.
@@ -159,7 +201,9 @@ impl Prices {
     /// Writes only the measures that a machine sets a price on.
     pub(crate) fn serialize_set<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let table = Measure::KEPT.iter().zip(self.figures());
-        let set = table.filter(|((_, role), _)| *role == Role::Priced);
+        let set = table.filter(|((measure, role), price)| {
+            *role == Role::Priced && (price.is_some() || !measure.is_optional())
+        });
         out.collect_map(set.map(|((measure, _), price)| (measure, price)))
     }
 }

@@ -7,9 +7,11 @@
 mod alu;
 mod bus;
 mod cache;
+mod caching;
 mod config;
 mod cost;
 mod decoded;
+mod exactly;
 mod fast;
 mod files;
 mod guest;
@@ -34,6 +36,7 @@ use std::sync::Arc;
 
 pub use alu::{Alu, Cond, Width};
 pub(crate) use cache::Caches;
+pub use caching::{CacheModel, CacheOptions, Policy, Replacement, Writes};
 pub use config::{CacheShape, Hierarchy, Level, Limits};
 pub(crate) use cost::{Charge, Cost, Measure, Prices};
 pub use files::Files;
@@ -165,6 +168,9 @@ impl Machine {
     fn run_fast(&mut self, until: u64, mut prover: Option<fast::Prover>) -> Stop {
         if self.state.is_overloaded {
             return Stop::Limit(Resource::Memory);
+        }
+        if self.state.needs_each_instruction() {
+            return self.run_exactly(until, prover);
         }
         let bound = until.min(self.state.limits.instructions);
         loop {

@@ -7,7 +7,7 @@ use super::{FaultKind, Slot};
 const OVERFLOW_ZONE: u64 = 16 << 20;
 const UNDERFLOW_ZONE: u64 = 64 << 10;
 
-/// All in the stack pointer's own unit.
+/// All but `bytes` are in the stack pointer's own unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stack {
     pub pointer: Slot,
@@ -21,6 +21,8 @@ pub struct Stack {
     /// In a flat memory, how far beyond the limit the pointer still counts as the stack's. There,
     /// an address that is not mapped says nothing of the stack.
     pub flat_zone: Option<u64>,
+    /// The address of the first byte that is set aside for it, and that after the last.
+    pub bytes: (u64, u64),
 }
 
 impl Default for Stack {
@@ -32,11 +34,17 @@ impl Default for Stack {
             limit: 0,
             deepest: 0,
             flat_zone: None,
+            bytes: (0, 0),
         }
     }
 }
 
 impl Stack {
+    #[inline]
+    pub(crate) fn holds(&self, address: u64) -> bool {
+        (self.bytes.0..self.bytes.1).contains(&address)
+    }
+
     /// Negative on the far side of the start.
     #[inline(always)]
     pub(crate) fn depth_at(&self, pointer: u64) -> i64 {

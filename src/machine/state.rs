@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::bus::Bus;
 use super::fast::Tally;
 use super::{
-    Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Slot, Slots, Stack, World,
+    CacheModel, Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Slot, Slots, Stack,
+    World,
 };
 
 #[derive(Clone, Debug)]
@@ -109,6 +110,16 @@ impl State {
         &self.bus.caches
     }
 
+    /// It stands in for [`Self::caches`] on a machine that has any cache option set.
+    pub fn cache_model(&self) -> Option<&CacheModel> {
+        self.bus.model.as_deref()
+    }
+
+    /// Whether the cost depends on what only the exact engine sees.
+    pub(super) fn needs_each_instruction(&self) -> bool {
+        self.hierarchy.cache_options.instruction_cache.is_some()
+    }
+
     pub fn hierarchy(&self) -> &Hierarchy {
         &self.hierarchy
     }
@@ -123,23 +134,30 @@ impl State {
 
     /// Accesses so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
-        self.bus.caches.served(self.bus.accesses)
+        match &self.bus.model {
+            Some(model) => model.served(),
+            None => self.bus.caches.served(self.bus.accesses),
+        }
     }
 
     /// All of the cost so far but its cycles.
     #[inline]
     pub fn counts(&self) -> Cost {
         let [l1, l2, l3, ram] = self.served();
-        Cost {
+        let mut counts = Cost {
             instructions: self.instructions,
-            cycles: 0,
             registers: self.register_accesses,
             l1,
             l2,
             l3,
             ram,
             stack: self.bus.stack.deepest,
+            ..Cost::default()
+        };
+        if let Some(model) = &self.bus.model {
+            model.complete(&mut counts);
         }
+        counts
     }
 
     pub fn cost(&self) -> Cost {

@@ -49,6 +49,9 @@ impl Stepper {
             return Err(Stop::Paused);
         }
         observer.before(state, instruction);
+        if let Some(model) = &mut state.bus.model {
+            model.fetch(instruction, state.instructions);
+        }
         let (next, transfer, ending) = match execute(
             &*code.program,
             instruction,

@@ -193,6 +193,7 @@ impl Isa for Lc3 {
             start: start.into(),
             limit: u64::from(DEVICES - STACK_END).min(state.limits().stack / WORD.bytes()),
             flat_zone: Some(zone.into()),
+            bytes: (bytes(STACK_END), bytes(DEVICES)),
             ..Stack::default()
         };
     }

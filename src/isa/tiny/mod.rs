@@ -156,6 +156,7 @@ impl Isa for Tiny {
             grows_up: true,
             start: STACK_START.into(),
             limit,
+            bytes: (bytes(STACK_START), bytes(STACK_END)),
             ..Stack::default()
         };
         mirror_stack_pointer(state);

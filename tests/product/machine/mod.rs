@@ -74,6 +74,6 @@ fn hierarchy() -> impl Strategy<Value = Hierarchy> {
     (caches, 0..3_u64).prop_map(|(caches, register_cycles)| Hierarchy {
         register_cycles,
         caches,
-        ram_cycles: 200,
+        ..Hierarchy::default()
     })
 }
