@@ -6,8 +6,7 @@ use std::sync::Arc;
 use smallvec::smallvec;
 
 use super::offers::{MOST_WORDS, Offers, distinct};
-
-use super::place::{Place, divides};
+use super::place::Place;
 use super::{Change, Idea, Row, RowKind, ideas};
 use crate::asm::outline::TokenKind;
 
@@ -48,7 +47,12 @@ impl<'a> Offers<'a> {
             if self.leads.gaps[gap] == 0.0 || gap > 0 && rows[gap - 1].acts.leaves {
                 continue;
             }
-            let place = Place::of(&rows[function.start..gap], &rows[gap..function.end], &loops);
+            let place = Place::of(
+                &rows[function.start..gap],
+                &rows[gap..function.end],
+                &loops,
+                self.reference,
+            );
             for addition in &all {
                 let weight =
                     addition.weight * place.suits(addition.idea) * self.likeness(addition, gap);
@@ -67,19 +71,6 @@ impl<'a> Offers<'a> {
             let is_exit = addition.idea == ideas::NO_EXIT;
             let (share, idea) = match acts.target {
                 _ if is_exit && (acts.leaves || acts.target.is_some()) => (0.15, ideas::TARGET),
-                None if addition.idea == ideas::NO_START
-                    && addition.subject == 0
-                    && !addition.text.contains(' ') =>
-                {
-                    (
-                        if self.listing.rows[index + 1..].iter().take(3).any(divides) {
-                            4.0
-                        } else {
-                            0.0
-                        },
-                        ideas::SIGNEDNESS,
-                    )
-                }
                 None if !is_exit && addition.subject & acts.writes != 0 => (0.4, ideas::OPERATION),
                 _ => continue,
             };
@@ -162,11 +153,10 @@ impl<'a> Offers<'a> {
             ("{u}", &uncalled),
         ];
         let mut all = Vec::new();
-        for &(phrases, weight, idea) in reference.phrases.lines.iter().copied().flatten() {
+        for &(phrases, weight, slip) in reference.habits.lines.iter().copied().flatten() {
+            let idea = Idea::of(slip);
             for phrase in phrases.split(" | ") {
-                let phrase = self
-                    .with_ptr(phrase)
-                    .replace("{w}", &abi.word.bytes().to_string());
+                let phrase = phrase.replace("{w}", &abi.word.bytes().to_string());
                 let mut texts = vec![(phrase.clone(), "")];
                 for (hole, words) in choices.iter().filter(|(hole, _)| phrase.contains(hole)) {
                     let filled = texts.iter().flat_map(|(text, first): &(String, &'a str)| {
@@ -262,17 +252,9 @@ impl<'a> Offers<'a> {
     }
 
     fn undoing(&self, row: &Row) -> Option<String> {
-        const PAIRS: [[&str; 2]; 7] = [
-            ["push", "pop"],
-            ["sw", "lw"],
-            ["sb", "lb"],
-            ["sub", "add"],
-            ["pushl", "popl"],
-            ["pushq", "popq"],
-            ["s.s", "l.s"],
-        ];
         let (head, mnemonic) = (row.head?, row.mnemonic());
-        let stem = self.reference.without_size(&mnemonic).unwrap_or(&mnemonic);
+        let stem = self.reference.stem(&mnemonic);
+        let habits = self.reference.habits;
         let number = row
             .operands
             .last()
@@ -280,12 +262,16 @@ impl<'a> Offers<'a> {
             .and_then(|it| super::numbers_in(row, it).next());
         match (&row.operands[..], number) {
             ([_, _, _], Some(number)) => Some(number.changed(row, -number.value)),
-            ([a, b], None) if stem.starts_with("mov") || stem == "mv" => {
+            ([a, b], None) if self.reference.is_among(row, habits.copies) => {
                 Some(row.with(&[(a.span, row.spelt(b.span)), (b.span, row.spelt(a.span))]))
             }
             _ => {
-                let pair = PAIRS.iter().find(|pair| pair.contains(&stem))?;
-                let other = pair[usize::from(pair[0] == stem)];
+                let mut pairs = habits
+                    .opposites
+                    .split(", ")
+                    .filter_map(|it| it.split_once(' '));
+                let (one, other) = pairs.find(|&(one, other)| one == stem || other == stem)?;
+                let other = if one == stem { other } else { one };
                 Some(
                     row.with(&[(
                         head,

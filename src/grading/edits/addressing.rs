@@ -6,7 +6,7 @@ use crate::asm::outline::{Operand, Token, TokenKind};
 
 impl Offers<'_> {
     pub(super) fn other_addressing(&mut self, index: usize, operand: &Operand) {
-        let (row, phrases) = (&self.listing.rows[index], self.reference.phrases);
+        let (row, habits) = (&self.listing.rows[index], self.reference.habits);
         let text = row.spelt(operand.span);
         if self.is_code_label(text) && row.acts.target.is_some() {
             return;
@@ -22,9 +22,8 @@ impl Offers<'_> {
                 ..
             }]
         );
-        for (open, close) in phrases.wrappers {
-            let open = self.with_ptr(open);
-            if lowered.starts_with(&open)
+        for (open, close) in habits.wrappers {
+            if lowered.starts_with(open)
                 && lowered.ends_with(close)
                 && text.len() > open.len() + close.len()
             {
@@ -34,7 +33,7 @@ impl Offers<'_> {
                 } else {
                     ""
                 };
-                let inner = format!("{star}{}", inner.trim_start_matches("rel "));
+                let inner = format!("{star}{inner}");
                 put(self, 0.8, ideas::ADDRESS, operand.span, &inner);
             } else if !is_bracketed && !is_number && operand.tokens.len() == 1 {
                 put(
@@ -57,13 +56,18 @@ impl Offers<'_> {
         let has = |is: fn(TokenKind) -> bool| operand.tokens.iter().any(|it| is(it.kind));
         let has_name = has(|kind| kind == TokenKind::Name);
         let is_scaled = text.contains('*') || text.matches(',').count() == 2;
+        // An address that is relative to the program counter has no index.
+        let is_indexed = registers
+            .iter()
+            .any(|&it| self.reference.bit(row.spelt(it)) != 0);
         if let (Some([beside, alone]), Some(&last), false) =
-            (phrases.scaled, registers.last(), is_scaled)
-            && (registers.len() == 2 || has_name && !lowered.contains("rip"))
+            (habits.scaled, registers.last(), is_scaled)
+            && (registers.len() == 2 || has_name && is_indexed)
         {
             let phrase = if registers.len() == 2 { beside } else { alone };
-            for scale in ["2", "4", "8"] {
-                let scaled = phrase.replace("{r}", row.spelt(last)).replace("{k}", scale);
+            for (shift, scale) in [("1", "2"), ("2", "4"), ("3", "8")] {
+                let scaled = phrase.replace("{r}", row.spelt(last));
+                let scaled = scaled.replace("{n}", shift).replace("{k}", scale);
                 put(self, 0.7, ideas::SIZE, last, &scaled);
             }
         }
@@ -76,8 +80,17 @@ impl Offers<'_> {
             .into_iter()
             .filter(|_| numbers == usize::from(is_scaled))
         {
-            let moved = match (text.strip_suffix(']'), text.split_once('(')) {
-                (Some(open), _) => format!("{open}{offset:+}]"),
+            let moved = match (
+                text.strip_suffix(']').zip(habits.displaced),
+                text.split_once('('),
+            ) {
+                (Some((open, phrase)), _) => {
+                    let phrase = phrase.replace("{+k}", &format!("{offset:+}"));
+                    phrase
+                        .replace("{k}", &offset.to_string())
+                        .replace("{a}", open)
+                        + "]"
+                }
                 (_, Some(("", _))) => format!("{offset}{text}"),
                 (_, Some((name, rest))) => format!("{name}{offset:+}({rest}"),
                 _ => continue,

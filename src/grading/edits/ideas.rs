@@ -1,6 +1,7 @@
 //! What each sort of edit says of the slip that it undoes, and what a tutor would ask.
 
 use crate::grading::result::Cause;
+use crate::isa::handbook::habits::Slip;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Idea {
@@ -9,6 +10,33 @@ pub(crate) struct Idea {
 }
 
 impl Idea {
+    pub(super) fn of(slip: Slip) -> &'static Self {
+        match slip {
+            Slip::Signedness => SIGNEDNESS,
+            Slip::Size => SIZE,
+            Slip::Width => WIDTH,
+            Slip::Call => CALL,
+            Slip::Operation => OPERATION,
+            Slip::Condition => CONDITION,
+            Slip::Address => ADDRESS,
+            Slip::Cell => CELL,
+            Slip::Operand => OPERAND,
+            Slip::OffByOne => OFF_BY_ONE,
+            Slip::Character => CHARACTER,
+            Slip::Service => SERVICE,
+            Slip::Stack => STACK,
+            Slip::NoStart => NO_START,
+            Slip::NoStep => NO_STEP,
+            Slip::NoCopy => NO_COPY,
+            Slip::NoStore => NO_STORE,
+            Slip::NoConversion => NO_CONVERSION,
+            Slip::NoExit => NO_EXIT,
+            Slip::NoGuard => NO_GUARD,
+            Slip::NoStack => NO_STACK,
+            Slip::NoLine => NO_LINE,
+        }
+    }
+
     pub(crate) fn question(&self) -> &'static str {
         self.question.unwrap_or(self.cause.question())
     }

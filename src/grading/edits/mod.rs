@@ -14,9 +14,9 @@ mod moves;
 mod numbers;
 mod offers;
 mod operands;
-mod phrases;
 mod place;
 mod reference;
+mod rewrites;
 mod row;
 mod saves;
 mod widths;
@@ -44,6 +44,8 @@ pub(crate) fn edits(
             _ if leads.rows[index] == 0.0 => {}
             RowKind::Instruction => {
                 offers.other_mnemonics(index);
+                offers.other_keywords(index);
+                offers.rewrites(index);
                 offers.other_operands(index);
                 offers.other_numbers(index);
                 offers.other_widths(index);

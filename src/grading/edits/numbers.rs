@@ -194,14 +194,14 @@ impl Offers<'_> {
     }
 
     fn services(&self, old: i128) -> Vec<Guess> {
-        const EXITS_AND_STREAMS: [u64; 6] = [17, 34, 60, 63, 64, 93];
+        const EVERYDAY: [&str; 5] = ["exit", "exit2", "read", "write", "print_hex"];
         let known = &self.reference.services;
         let own = known.iter().find(|call| i128::from(call.number) == old);
         let verb = |call: &SystemCall| call.name.split(['_', ' ']).next();
         let usual = known
             .iter()
             .enumerate()
-            .filter(|(at, call)| *at < USUAL_SERVICES || EXITS_AND_STREAMS.contains(&call.number));
+            .filter(|(at, call)| *at < USUAL_SERVICES || EVERYDAY.contains(&call.name));
         let guess = |(_, call): (_, &SystemCall)| {
             let is_akin = own.is_none_or(|own| verb(own) == verb(call));
             (

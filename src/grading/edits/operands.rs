@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::offers::{MOST_WORDS, Offers, distinct};
-use super::{Change, Row, RowKind, ideas, kin};
+use super::{Change, Row, RowKind, ideas};
 use crate::asm::outline::{Operand, Token, TokenKind};
 use crate::isa::{Duty, Link};
 use crate::machine::Slot;
@@ -90,7 +90,7 @@ impl<'a> Offers<'a> {
             .filter(|it| it.duty == Duty::Zero);
         let slots = used.clone().filter_map(slot).chain(self.conventional());
         let floats = reference
-            .phrases
+            .habits
             .lines
             .iter()
             .copied()
@@ -271,7 +271,11 @@ impl<'a> Offers<'a> {
                 row.with(&[(operand.span, &name)]),
             );
         }
-        let twins = kin::twins(&row.mnemonic()).into_iter().map(|twin| twin.0);
+        let twins = self
+            .reference
+            .twins(&row.mnemonic())
+            .into_iter()
+            .map(|twin| twin.0);
         let mut heads: Vec<_> = twins
             .filter_map(|twin| self.reference.spelling(&twin))
             .collect();

@@ -1,11 +1,7 @@
 //! How well a place in the code suits each sort of missing line.
 
-use super::{Idea, Row, RowKind, ideas};
+use super::{Idea, Reference, Row, RowKind, ideas};
 use crate::machine::Flow;
-
-pub(crate) fn divides(row: &Row) -> bool {
-    row.mnemonic().contains("div")
-}
 
 /// How many rows a gap is from the things that some lines belong next to.
 pub(crate) struct Place {
@@ -21,7 +17,7 @@ pub(crate) struct Place {
 
 impl Place {
     /// `loops` holds the addresses at which loops start.
-    pub(crate) fn of(before: &[Row], after: &[Row], loops: &[u64]) -> Self {
+    pub(crate) fn of(before: &[Row], after: &[Row], loops: &[u64], reference: &Reference) -> Self {
         const FAR: usize = 4;
         let to = |is: &dyn Fn(&Row) -> bool| after.iter().take(FAR).position(is).unwrap_or(FAR);
         Self {
@@ -31,7 +27,10 @@ impl Place {
             from_entry: before.len().saturating_sub(1),
             to_repeat: to(&|row| row.acts.jumps_back()),
             to_call: to(&|row| {
-                row.acts.calls() || row.acts.flow == Flow::Return || row.acts.leaves || divides(row)
+                row.acts.calls()
+                    || row.acts.flow == Flow::Return
+                    || row.acts.leaves
+                    || reference.is_among(row, reference.habits.divisions)
             }),
             from_call: before
                 .iter()

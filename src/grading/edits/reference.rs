@@ -6,16 +6,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::phrases::Phrases;
+use super::Row;
 use crate::asm::outline::{self, Notation, Outline, TokenKind};
 use crate::asm::{Loc, SourceFile};
-use crate::isa::handbook::{DirectiveHelp, Form, Handbook, OperandKind, RegisterHelp, SystemCall};
+use crate::isa::handbook::{
+    DirectiveHelp, Form, Habits, Handbook, OperandKind, RegisterHelp, SystemCall,
+};
 use crate::isa::{Abi, Isa};
 use crate::machine::Slot;
 
 pub(crate) struct Reference {
     pub abi: &'static Abi,
-    pub(super) phrases: &'static Phrases,
+    pub(super) habits: &'static Habits,
     pub(super) directives: Vec<DirectiveHelp>,
     pub(super) services: Vec<SystemCall>,
     /// The registers that take the number of a system call.
@@ -41,9 +43,8 @@ impl Reference {
             .filter_map(|it| abi.field(&it.register));
         Self {
             abi,
-            phrases: Phrases::of(|name| by_name.contains_key(name)),
+            habits: handbook.habits(),
             directives: handbook.directives(),
-
             service_registers: fields.map(|field| field.slot.register_bit()).sum(),
             services: calls,
             registers,
@@ -88,6 +89,14 @@ impl Reference {
     pub(super) fn spelling(&self, mnemonic: &str) -> Option<String> {
         let forms = self.forms(mnemonic);
         Some(forms.first()?.display.split(' ').next()?.to_owned())
+    }
+
+    /// Whether a row's mnemonic, less any suffix of size, is one of these.
+    pub(super) fn is_among(&self, row: &Row, names: &str) -> bool {
+        let mnemonic = row.mnemonic();
+        let stem = self.stem(&mnemonic);
+        let mut names = names.split_ascii_whitespace();
+        names.any(|name| name == stem || name == mnemonic)
     }
 
     /// A statement that names a local label last, so that it means the same outside `scope`.
@@ -136,7 +145,7 @@ impl Reference {
             .iter()
             .filter(|it| it.kind != TokenKind::Punctuation);
         let only = values.next().filter(|_| values.next().is_none());
-        let is_bracketed = text.ends_with([')', ']']) && !text.starts_with('%');
+        let is_bracketed = text.ends_with([')', ']', '!']) && !text.starts_with('%');
         let is_starred = text.starts_with('*');
         let is_register = matches!(kind, OperandKind::Register { .. } | OperandKind::Word(_));
         let is_memory = matches!(kind, OperandKind::Memory { .. });

@@ -146,6 +146,6 @@ impl Row {
 
     /// Whether an operand is an address in brackets.
     pub(crate) fn is_bracketed(&self, operand: &Operand) -> bool {
-        self.spelt(operand.span).ends_with([')', ']'])
+        self.spelt(operand.span).ends_with([')', ']', '!'])
     }
 }

@@ -92,7 +92,7 @@ impl Offers<'_> {
                 .filter(|_| acts.stores && on_stack(&at))
         };
         let longest = returns.iter().map(|it| it.1).max().unwrap_or(0);
-        for (push, pop) in reference.phrases.pushes {
+        for (push, pop) in reference.habits.pushes {
             for gap in opened..=opened + opening {
                 let (above, below) = (gap.checked_sub(1).and_then(saved_at), saved_at(gap));
                 let is_in_order =
@@ -104,7 +104,7 @@ impl Offers<'_> {
                 }
             }
         }
-        let Some((store, load)) = reference.phrases.frame.filter(|_| opening > 0) else {
+        let Some((store, load)) = reference.habits.frame.filter(|_| opening > 0) else {
             return;
         };
         let number = |at: usize| {
@@ -174,7 +174,7 @@ impl Offers<'_> {
                 let after = reader.filter(|&at| is_straight(at)).unwrap_or(call + 1);
                 let suspicion =
                     self.leads.rows[call].max(self.leads.gaps[after]) * self.need_of(bit);
-                for (push, pop) in reference.phrases.pushes {
+                for (push, pop) in reference.habits.pushes {
                     for gap in (function.start + 1..=call).rev().take(5) {
                         self.offer(0.04, suspicion, ideas::KEPT, || {
                             let insert = |gap, text: &str| Change::Insert {

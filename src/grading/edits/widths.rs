@@ -1,50 +1,30 @@
 //! Another width for an instruction's operands, where its mnemonic alone does not settle that.
 
 use super::offers::Offers;
-use super::phrases::Sizes;
 use super::{Reference, Row, ideas};
 use crate::asm::outline::{Operand, TokenKind};
-
-/// Each width in bits, with its suffix and its keyword.
-const WIDTHS: [(u32, &str, &str); 4] = [
-    (8, "b", "byte"),
-    (16, "w", "word"),
-    (32, "l", "dword"),
-    (64, "q", "qword"),
-];
+use crate::isa::handbook::habits::{Size, Widening};
 
 impl Reference {
-    /// A mnemonic less the letter that gives its operands' size, if it has one.
-    pub(super) fn without_size<'m>(&self, mnemonic: &'m str) -> Option<&'m str> {
-        let stem = mnemonic.strip_suffix(['b', 'w', 'l', 'q'])?;
-        (self.phrases.sizes == Sizes::Suffix && self.spelling(stem).is_some()).then_some(stem)
+    /// A mnemonic less the suffix that gives its operands' size, if it has one.
+    pub(super) fn stem<'m>(&self, mnemonic: &'m str) -> &'m str {
+        let suffixes = self.habits.sizes.iter().map(|size| size.suffix);
+        let mut stems = suffixes.filter_map(|suffix| mnemonic.strip_suffix(suffix));
+        let stem = stems.find(|stem| self.spelling(stem).is_some());
+        stem.unwrap_or(mnemonic)
     }
 }
 
 impl Offers<'_> {
-    /// Fills in what a keyword of size needs after it in this file.
-    pub(super) fn with_ptr(&self, phrase: &str) -> String {
-        let is_gnu = self
-            .reference
-            .directives
-            .iter()
-            .any(|it| it.name == ".intel_syntax");
-        phrase.replace("{ptr}", if is_gnu { "ptr " } else { "" })
-    }
-
-    fn resized(
-        &self,
-        row: &Row,
-        operand: &Operand,
-        (bits, _, keyword): (u32, &str, &str),
-    ) -> Option<String> {
+    fn resized(&self, row: &Row, operand: &Operand, size: Size) -> Option<String> {
         let text = row.spelt(operand.span);
         Some(match (&operand.tokens[..], text.find('[')) {
             ([only], _) if only.kind == TokenKind::Register => {
                 let register = self.reference.register(text).filter(|it| !it.float)?;
-                self.reference
-                    .name_of(register.field?.slot, Some(bits))?
-                    .to_owned()
+                let name = self
+                    .reference
+                    .name_of(register.field?.slot, Some(size.bits));
+                name?.to_owned()
             }
             ([first, ..], Some(at)) if at == 0 || first.kind == TokenKind::Keyword => {
                 let address = text.split_at(at).1;
@@ -52,92 +32,64 @@ impl Offers<'_> {
                 let outside =
                     name.filter(|name| ((name.span.start - operand.span.start) as usize) < at);
                 let outside = outside.map_or("", |name| row.spelt(name.span));
-                self.with_ptr(&format!("{keyword} {{ptr}}{outside}{address}"))
+                format!("{}{outside}{address}", size.keyword)
             }
             _ => text.to_owned(),
         })
     }
 
     pub(super) fn other_widths(&mut self, index: usize) {
-        let (row, sizes) = (&self.listing.rows[index], self.reference.phrases.sizes);
-        if sizes == Sizes::Mnemonic || row.operands.is_empty() || row.acts.target.is_some() {
+        let (row, reference) = (&self.listing.rows[index], self.reference);
+        if row.operands.is_empty() || row.acts.target.is_some() {
             return;
         }
         let mnemonic = row.mnemonic();
-        let is_move = mnemonic.starts_with("mov") && row.operands.len() == 2;
-        let extends = is_move && (mnemonic.starts_with("movz") || mnemonic.starts_with("movs"));
-        let stem = self.reference.without_size(&mnemonic).unwrap_or(&mnemonic);
-        let stem = if extends { "mov" } else { stem };
-        let widths = WIDTHS
-            .into_iter()
-            .filter(|it| it.0 <= self.reference.abi.word.bits());
-        for wide in widths.clone() {
-            let suffix = if sizes == Sizes::Suffix { wide.1 } else { "" };
+        let moving = reference.habits.widening.as_ref();
+        let moving = moving.filter(|it| mnemonic.starts_with(it.stem) && row.operands.len() == 2);
+        let widens = |it: &&Widening| it.widening_stems.iter().any(|it| mnemonic.starts_with(it));
+        let stem = (moving.filter(widens)).map_or(reference.stem(&mnemonic), |it| it.stem);
+        let sizes = reference.habits.sizes.iter().copied();
+        let sizes = sizes.filter(|size| size.bits <= reference.abi.word.bits());
+        for wide in sizes.clone() {
             let operands = row.operands.iter().map(|it| self.resized(row, it, wide));
-            let (operands, name) = (
-                operands.collect::<Option<Vec<_>>>(),
-                format!("{stem}{suffix}"),
-            );
-            let weight = if wide.0 == 16 { 0.15 } else { 0.6 };
-            if let Some((operands, _)) = operands.zip(self.reference.spelling(&name)) {
-                self.replace(
-                    index,
-                    weight,
-                    ideas::WIDTH,
-                    format!("{name} {}", operands.join(", ")),
-                );
+            let operands = operands.collect::<Option<Vec<_>>>();
+            let name = reference.spelling(&format!("{stem}{}", wide.suffix));
+            if let Some((operands, name)) = operands.zip(name) {
+                let weight = if wide.bits == 16 { 0.15 } else { 0.6 };
+                let text = format!("{name} {}", operands.join(", "));
+                self.replace(index, weight, ideas::WIDTH, text);
             }
-            for narrow in widths
-                .clone()
-                .filter(|it| is_move && wide.0 >= 32 && it.0 < wide.0)
-            {
-                self.extensions(index, narrow, wide, if narrow.0 == 16 { 0.15 } else { 0.5 });
+            for narrow in sizes.clone().filter(|it| it.bits < wide.bits) {
+                if let Some(moving) = moving.filter(|_| wide.bits >= 32) {
+                    self.widenings(index, moving, narrow, wide);
+                }
             }
         }
     }
 
-    /// Makes a move one that extends its source.
-    fn extensions(
-        &mut self,
-        index: usize,
-        narrow: (u32, &str, &str),
-        wide: (u32, &str, &str),
-        weight: f32,
-    ) {
+    /// Makes a move one that widens its source.
+    fn widenings(&mut self, index: usize, moving: &Widening, narrow: Size, wide: Size) {
         let row = &self.listing.rows[index];
-        let source_first = self.reference.phrases.sizes == Sizes::Suffix;
-        let [first, second] = if source_first {
-            [narrow, wide]
-        } else {
-            [wide, narrow]
+        let source = usize::from(!moving.source_first);
+        let resized = |at: usize| {
+            let size = if at == source { narrow } else { wide };
+            self.resized(row, &row.operands[at], size)
         };
-        let first = self.resized(row, &row.operands[0], first);
-        let Some((first, second)) = first.zip(self.resized(row, &row.operands[1], second)) else {
+        let Some(operands) = (0..2).map(resized).collect::<Option<Vec<_>>>() else {
             return;
         };
         // A source that must change too is a second slip.
-        let (old, new) = if source_first {
-            (&row.operands[0], &first)
-        } else {
-            (&row.operands[1], &second)
-        };
-        let old_text = row.spelt(old.span);
+        let old = &row.operands[source];
         let is_sized = old.tokens.len() == 1 || old.tokens[0].kind == TokenKind::Keyword;
-        let weight = weight
-            * if !is_sized || old_text.eq_ignore_ascii_case(new) {
-                1.0
-            } else {
-                0.4
-            };
-        let weight = weight * if row.is_bracketed(old) { 1.2 } else { 0.7 };
-        for (sign, idea) in [('s', ideas::SIGNEDNESS), ('z', ideas::WIDTH)] {
-            let name = match (source_first, narrow.0) {
-                (true, _) => format!("mov{sign}{}{}", narrow.1, wide.1),
-                (false, 32) => format!("mov{sign}xd"),
-                (false, _) => format!("mov{sign}x"),
-            };
+        let is_kept = !is_sized || row.spelt(old.span).eq_ignore_ascii_case(&operands[source]);
+        let weight = if narrow.bits == 16 { 0.15 } else { 0.5 }
+            * if is_kept { 1.0 } else { 0.4 }
+            * if row.is_bracketed(old) { 1.2 } else { 0.7 };
+        for (signed, idea) in [(true, ideas::SIGNEDNESS), (false, ideas::WIDTH)] {
+            let name = (moving.mnemonic)(signed, narrow, wide);
             if self.reference.spelling(&name).is_some() {
-                self.replace(index, weight, idea, format!("{name} {first}, {second}"));
+                let text = format!("{name} {}", operands.join(", "));
+                self.replace(index, weight, idea, text);
             }
         }
     }

@@ -5,7 +5,7 @@ use super::sentences::SENTENCES;
 use super::syntax::{STYLE, describe, is_optional};
 use super::table::{self, Arg, Bitfield, Size, TABLE};
 use crate::isa::handbook::{
-    self, DirectiveHelp, DirectiveKind, Form, Handbook, Operand, OperandKind, RegisterHelp,
+    self, DirectiveHelp, DirectiveKind, Form, Habits, Handbook, Operand, OperandKind, RegisterHelp,
     SystemCall, look_up,
 };
 use crate::isa::runtime::linux::{Numbering, SERVICES};
@@ -156,6 +156,10 @@ impl Handbook for Reference {
             handbook::directives(DIRECTIVES.into_iter()),
         ]
         .concat()
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &super::habits::HABITS
     }
 
     fn registers(&self) -> Vec<RegisterHelp> {

@@ -1,6 +1,7 @@
 //! AArch64, as GNU as takes it and Linux runs it. One table drives assembling, decoding and the
 //! handbook.
 
+mod habits;
 mod handbook;
 mod immediates;
 mod lower;

@@ -10,7 +10,7 @@ use super::table::{
     operand_list,
 };
 use crate::isa::handbook::{
-    self, DirectiveHelp, DirectiveKind, Form, Handbook, Operand, OperandKind, RegisterHelp,
+    self, DirectiveHelp, DirectiveKind, Form, Habits, Handbook, Operand, OperandKind, RegisterHelp,
     SystemCall,
 };
 use crate::isa::nzcv::Condition;
@@ -130,6 +130,10 @@ impl Handbook for Reference {
     fn directives(&self) -> Vec<DirectiveHelp> {
         let own = handbook::directives(DIRECTIVES.into_iter());
         [handbook::gnu_directives(&STYLE), own].concat()
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &super::habits::HABITS
     }
 
     fn registers(&self) -> Vec<RegisterHelp> {

@@ -1,6 +1,7 @@
 //! ARMv7's A32 with scalar VFP, as GNU as, ARMSim# and CPUlator take it.
 
 mod calls;
+mod habits;
 mod handbook;
 mod lower;
 mod process;

@@ -2,12 +2,14 @@
 
 mod directives;
 mod form;
+pub mod habits;
 mod library;
 pub(super) mod linux;
 mod registers;
 
 pub(super) use directives::{Row, directives, gnu_directives};
 pub use form::{Form, Operand, OperandKind};
+pub use habits::Habits;
 pub use library::library_function;
 pub(super) use registers::registers;
 
@@ -50,6 +52,11 @@ pub trait Handbook {
 
     fn system_calls(&self) -> Vec<SystemCall> {
         Vec::new()
+    }
+
+    /// The slips that people make in it. With none, suspects are found by general means alone.
+    fn habits(&self) -> &'static Habits {
+        &Habits::NONE
     }
 
     fn directive(&self, name: &str) -> Option<DirectiveHelp> {

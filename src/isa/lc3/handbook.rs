@@ -2,7 +2,7 @@
 
 use super::table::{self, Action, Field, ROWS, Row};
 use crate::isa::handbook::{
-    self, DirectiveHelp, DirectiveKind, Form, Handbook, Operand, OperandKind, RegisterHelp,
+    self, DirectiveHelp, DirectiveKind, Form, Habits, Handbook, Operand, OperandKind, RegisterHelp,
 };
 use crate::isa::{Abi, distinct};
 
@@ -36,6 +36,10 @@ impl Handbook for Lc3Handbook {
 
     fn directives(&self) -> Vec<DirectiveHelp> {
         handbook::directives(DIRECTIVES.into_iter())
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &super::habits::HABITS
     }
 
     fn registers(&self) -> Vec<RegisterHelp> {

@@ -4,6 +4,7 @@ mod assemble;
 mod conventions;
 mod devices;
 mod encode;
+mod habits;
 mod handbook;
 mod interpret;
 mod layout;

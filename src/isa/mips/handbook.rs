@@ -73,6 +73,7 @@ pub(crate) fn handbook(dialect: Dialect) -> impl Handbook {
     TableHandbook {
         syntax: &SYNTAX,
         sentences: SENTENCES,
+        habits: &super::habits::HABITS,
         style: assembler::style(dialect),
         float_bits: 32,
         registers,

@@ -3,6 +3,7 @@
 mod advice;
 mod assembler;
 mod calls;
+mod habits;
 mod handbook;
 mod memory;
 mod program;

@@ -4,6 +4,7 @@
 mod aliases;
 mod condition;
 mod flags;
+pub(crate) mod habits;
 mod pools;
 
 pub(crate) use aliases::Aliases;

@@ -6,14 +6,15 @@ use super::{Bank, Decoded, Kind, Slot, Syntax};
 use crate::asm::gnu::Style;
 use crate::asm::{Image, Line, Mnemonic};
 use crate::isa::handbook::{
-    DirectiveHelp, Form, Handbook, Operand, OperandKind, RegisterHelp, SystemCall, gnu_directives,
-    look_up,
+    DirectiveHelp, Form, Habits, Handbook, Operand, OperandKind, RegisterHelp, SystemCall,
+    gnu_directives, look_up,
 };
 
 pub(crate) struct TableHandbook<A: 'static> {
     pub syntax: &'static Syntax<A>,
     /// For mnemonics whose row tells of several at once, or builds on another row.
     pub sentences: &'static [(&'static str, &'static str)],
+    pub habits: &'static Habits,
     pub style: Style,
     /// The width of a floating-point register.
     pub float_bits: u32,
@@ -72,6 +73,10 @@ impl<A> Handbook for TableHandbook<A> {
 
     fn directives(&self) -> Vec<DirectiveHelp> {
         gnu_directives(&self.style)
+    }
+
+    fn habits(&self) -> &'static Habits {
+        self.habits
     }
 
     fn registers(&self) -> Vec<RegisterHelp> {

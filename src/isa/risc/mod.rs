@@ -7,6 +7,7 @@
 mod assembler;
 mod code;
 mod emitter;
+pub(crate) mod habits;
 mod handbook;
 mod manual;
 mod matching;

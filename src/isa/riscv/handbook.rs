@@ -76,6 +76,7 @@ pub(crate) fn handbook(isa: RiscV) -> impl Handbook {
     TableHandbook {
         syntax: isa.base.syntax,
         sentences: SENTENCES,
+        habits: isa.base.habits,
         style: isa.dialect.style(),
         float_bits: 64,
         registers: registers(isa.base.abi, "", NOTES),

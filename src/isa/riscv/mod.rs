@@ -7,6 +7,7 @@ mod calls;
 mod control;
 mod dialect;
 mod float;
+mod habits;
 mod handbook;
 mod lower;
 mod process;

@@ -2,7 +2,7 @@
 
 use super::ABI;
 use super::table::{self, Action, FORMS, Role};
-use crate::isa::handbook::{Form, Handbook, Operand, OperandKind, RegisterHelp, registers};
+use crate::isa::handbook::{Form, Habits, Handbook, Operand, OperandKind, RegisterHelp, registers};
 use crate::machine::{Alu, Cond};
 
 pub(crate) struct TinyHandbook;
@@ -22,6 +22,10 @@ impl Handbook for TinyHandbook {
     fn forms(&self, mnemonic: &str) -> Vec<Form> {
         let is_named = |row: &&table::Form| row.name.eq_ignore_ascii_case(mnemonic);
         FORMS.iter().filter(is_named).map(form).collect()
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &super::habits::HABITS
     }
 
     fn registers(&self) -> Vec<RegisterHelp> {

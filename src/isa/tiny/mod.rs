@@ -2,6 +2,7 @@
 
 mod assemble;
 mod encode;
+mod habits;
 mod handbook;
 mod layout;
 mod lower;

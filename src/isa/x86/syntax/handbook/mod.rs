@@ -3,6 +3,7 @@
 mod directives;
 mod floats;
 mod forms;
+mod habits;
 mod integers;
 mod memory;
 
@@ -16,8 +17,8 @@ use super::word::Word;
 use crate::asm::gnu::Style;
 use crate::isa::Abi;
 use crate::isa::handbook::{
-    self, DirectiveHelp, Form, Handbook, MemoryWord, RegisterHelp, SystemCall, gnu_directives,
-    look_up,
+    self, DirectiveHelp, Form, Habits, Handbook, MemoryWord, RegisterHelp, SystemCall,
+    gnu_directives, look_up,
 };
 use crate::isa::runtime::linux::{Numbering, SERVICES};
 
@@ -146,6 +147,14 @@ impl Handbook for X86Handbook {
         match self.syntax {
             Syntax::Nasm => own(directives::NASM),
             _ => [gnu_directives(&Style::GNU), own(directives::GNU)].concat(),
+        }
+    }
+
+    fn habits(&self) -> &'static Habits {
+        match self.syntax {
+            Syntax::Nasm => &habits::NASM,
+            Syntax::Att => &habits::ATT,
+            Syntax::Intel => &habits::INTEL,
         }
     }
 
