@@ -14,6 +14,7 @@ mod endless_loop;
 mod fault;
 mod finding;
 mod frame_pointers;
+mod hazards;
 mod inquiry;
 mod inspector;
 mod kind;

@@ -204,6 +204,13 @@ impl Inquiry<'_> {
 
     /// Makes an `over-budget` finding name the costliest line, and list the next ones.
     pub(crate) fn costliest(&mut self, measure: Measure, finding: Finding) -> Finding {
+        if matches!(measure, Measure::Stalls | Measure::Flushes) {
+            return self.add_hazards(measure, finding);
+        }
+        let finding = match measure {
+            Measure::Cycles => self.add_hazards(measure, finding),
+            _ => finding,
+        };
         let mut lines = self.profile().lines;
         lines.retain(|line| line.cost.of(measure) > 0);
         lines.sort_by_key(|line| Reverse(line.cost.of(measure)));
@@ -234,7 +241,14 @@ impl Inquiry<'_> {
             (line.cost[level] > 0)
                 .then(|| format!("{} from {}", grouped(line.cost[level]), level.name()))
         };
-        let levels: Vec<String> = Level::ALL.into_iter().rev().filter_map(served).collect();
+        let mut levels: Vec<String> = Level::ALL.into_iter().rev().filter_map(served).collect();
+        for (lost, how) in [
+            (line.cost.stalls, "stalled"),
+            (line.cost.flushes, "flushed"),
+        ] {
+            let is_told = lost > 0 && measure == Measure::Cycles;
+            levels.extend(is_told.then(|| format!("{} {how}", grouped(lost))));
+        }
         let levels = if levels.is_empty() {
             String::new()
         } else {

@@ -41,10 +41,14 @@ macro_rules! budget {
 }
 
 budget! {
-    /// Instructions, plus each access at the price of the level that served it.
+    /// Instructions, plus each access at the price of the level that served it, plus stalls and flushes.
     cycles: Cycles,
     /// Machine instructions run.
     instructions: Instructions,
+    /// Cycles that the pipeline waits for operands.
+    stalls: Stalls,
+    /// Cycles that the pipeline loses to wrongly guessed branches, jumps and calls.
+    flushes: Flushes,
     /// The stack's greatest depth, in bytes (cells in `tiny`).
     stack: Stack,
     /// Accesses to memory that L1 did not serve.

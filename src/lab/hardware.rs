@@ -4,14 +4,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::pipeline::Pipeline;
 use super::spanned::Either;
 use super::{Mistake, Spanned};
+use crate::machine::PipelineShape;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
-/// The memory hierarchy. A key that is left out keeps its default.
+/// The memory hierarchy and the pipeline. A key that is left out keeps its default.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, expecting = "a table of levels")]
 #[schemars(rename = "Machine")]
@@ -26,6 +28,8 @@ pub struct Hardware {
     l3: Option<Spanned<Level>>,
     /// 200 cycles by default.
     ram: Option<Spanned<Price>>,
+    /// None by default; `true` is `{ forwarding = true, flush = 3, predictor = "not-taken" }`.
+    pipeline: Option<Spanned<Pipeline>>,
 }
 
 /// A level that always hits.
@@ -148,6 +152,10 @@ impl Hardware {
         self.ram.as_ref().map_or(200, |price| price.cycles)
     }
 
+    pub fn pipeline(&self) -> Option<PipelineShape> {
+        self.pipeline.as_ref()?.shape()
+    }
+
     /// L1, L2 and L3.
     pub fn caches(&self) -> [Option<Cache>; 3] {
         let fill = |level: &Option<Spanned<Level>>, size, ways, cycles| {
@@ -176,6 +184,7 @@ impl Hardware {
     }
 
     pub(super) fn validate(&self, mistakes: &mut Vec<Mistake>) {
+        mistakes.extend(self.pipeline.as_ref().and_then(Pipeline::mistake));
         let mut prices = Vec::new();
         for (level, cache) in [&self.l1, &self.l2, &self.l3]
             .into_iter()

@@ -12,6 +12,7 @@ mod load;
 mod normalise;
 mod nulls;
 mod origin;
+mod pipeline;
 mod random;
 mod rewrite;
 mod shrink;

@@ -53,6 +53,9 @@ pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
         read_by_place(test);
         check_test(test, mistakes);
         check_functions(test, mistakes);
+        if spec.machine.pipeline().is_none() {
+            mistakes.extend(super::pipeline::idle_budgets(&test.budget));
+        }
         if !test.frozen.is_empty() {
             test.not_at_home = std::mem::take(&mut test.from_solution);
         }

@@ -1,6 +1,6 @@
 //! The shape of a machine, and its limits.
 
-use super::{CacheOptions, Prices};
+use super::{CacheOptions, PipelineShape, Prices};
 
 /// `line` is a power of two, and `size` a multiple of `ways * line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,7 @@ pub struct Hierarchy {
     pub caches: [Option<CacheShape>; 3],
     pub ram_cycles: u64,
     pub cache_options: CacheOptions,
+    pub pipeline: Option<PipelineShape>,
 }
 
 impl Default for Hierarchy {
@@ -57,6 +58,7 @@ impl Default for Hierarchy {
             ],
             ram_cycles: 200,
             cache_options: CacheOptions::default(),
+            pipeline: None,
         }
     }
 }
@@ -73,6 +75,8 @@ impl Hierarchy {
             }
         }
         Prices {
+            stalls: self.pipeline.map(|_| 1),
+            flushes: self.pipeline.map(|_| 1),
             registers: Some(self.register_cycles),
             l1,
             l2,

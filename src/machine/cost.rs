@@ -14,6 +14,8 @@ enum Role {
     Cycle,
     /// Each costs what the machine says. A machine that has no price for it has none of it.
     Priced,
+    /// Each is one cycle, on a machine that can lose any.
+    Lost,
     /// The cycles themselves.
     Total,
     /// It costs nothing, and that of several runs is their greatest.
@@ -111,6 +113,9 @@ measures! {
     kept {
         Instructions, instructions, "instructions", Cycle;
         Cycles, cycles, "cycles", Total;
+        /// The cycles that the pipeline waited for operands, and that it lost to wrong guesses.
+        Stalls, stalls, "stalls", Lost;
+        Flushes, flushes, "flushes", Lost;
         Registers, registers, "registers", Priced;
         L1, l1, "L1 cache", Priced;
         L2, l2, "L2 cache", Priced;
@@ -202,7 +207,7 @@ impl Prices {
     pub(crate) fn serialize_set<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let table = Measure::KEPT.iter().zip(self.figures());
         let set = table.filter(|((measure, role), price)| {
-            *role == Role::Priced && (price.is_some() || !measure.is_optional())
+            price.is_some() || *role == Role::Priced && !measure.is_optional()
         });
         out.collect_map(set.map(|((measure, _), price)| (measure, price)))
     }

@@ -1,8 +1,10 @@
 //! How an ISA describes one instruction to the engine.
 
+use std::sync::OnceLock;
+
 use super::{
-    Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stack, StandIn, Stop, Test, Value,
-    Width,
+    Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stack, StandIn, Stop, Test, Usage,
+    Value, Width,
 };
 
 /// A program's code and system calls, as its ISA understands them.
@@ -51,9 +53,16 @@ pub struct Instruction {
     pub writes: u128,
     /// The flag slots that it reads or writes, a bit for each from `Slot::FIRST_FLAG` up.
     pub flags: u64,
+    pub(super) usage: OnceLock<Box<Usage>>,
 }
 
 impl Instruction {
+    /// It is worked out only where there is a pipeline.
+    #[inline]
+    pub(crate) fn usage(&self) -> &Usage {
+        self.usage.get_or_init(|| Box::new(Usage::of(self)))
+    }
+
     fn list_slots(&mut self) {
         for op in &self.ops {
             self.branches |= matches!(op, Op::Branch { .. });

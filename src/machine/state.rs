@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::bus::Bus;
 use super::fast::Tally;
 use super::{
-    CacheModel, Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Slot, Slots, Stack,
-    World,
+    CacheModel, Caches, Cost, Hierarchy, Limits, Memory, Output, Permission, Pipeline, Slot, Slots,
+    Stack, World,
 };
 
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub struct State {
     pub world: World,
     pub output: Output,
     pub(super) bus: Bus,
+    pub(super) pipeline: Option<Pipeline>,
     pub(super) instructions: u64,
     pub(super) register_accesses: u64,
     /// The fast engine's count for the slice that it is running.
@@ -37,6 +38,7 @@ impl State {
             output: Output::default(),
             // The stack has a limit of its own.
             bus: Bus::new(&hierarchy, limits.memory.saturating_add(limits.stack)),
+            pipeline: hierarchy.pipeline.map(Pipeline::new),
             instructions: 0,
             register_accesses: 0,
             tally: Tally::default(),
@@ -50,6 +52,7 @@ impl State {
     /// Back to nothing mapped, zero registers, cold caches and no cost.
     pub fn reset(&mut self) {
         self.bus.reset();
+        self.pipeline = self.hierarchy.pipeline.map(Pipeline::new);
         self.is_overloaded = false;
         (self.slots, self.world, self.output) = Default::default();
         (
@@ -120,6 +123,10 @@ impl State {
         self.hierarchy.cache_options.instruction_cache.is_some()
     }
 
+    pub fn pipeline(&self) -> Option<&Pipeline> {
+        self.pipeline.as_ref()
+    }
+
     pub fn hierarchy(&self) -> &Hierarchy {
         &self.hierarchy
     }
@@ -146,6 +153,8 @@ impl State {
         let [l1, l2, l3, ram] = self.served();
         let mut counts = Cost {
             instructions: self.instructions,
+            stalls: self.pipeline().map_or(0, Pipeline::stalls),
+            flushes: self.pipeline().map_or(0, Pipeline::flushes),
             registers: self.register_accesses,
             l1,
             l2,

@@ -66,6 +66,9 @@ impl Stepper {
         state.pc = next;
         state.instructions += count;
         state.register_accesses += u64::from(instruction.register_accesses);
+        if let Some(pipeline) = &mut state.pipeline {
+            pipeline.retire(instruction.usage(), next);
+        }
         let pause = observer
             .after(state, instruction, transfer)
             .break_value()

@@ -6,6 +6,7 @@
 mod checkpoints;
 mod look;
 mod memory;
+mod passages;
 mod passing;
 mod places;
 mod questions;
@@ -21,6 +22,7 @@ mod window;
 
 use std::sync::Arc;
 
+pub(crate) use passages::Passage;
 pub use travel::{Direction, Stops, Stride};
 pub use view::{Code, Mark, Meaning, Role, Room, StackRow, View};
 pub(crate) use view::{Ending, Held, LastLine, MemoryRow, RegisterRow, Served, Site};

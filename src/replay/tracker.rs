@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::passages::Issues;
 use super::stack::Words;
 use crate::asm::{Image, LineKind, Loc, Role};
 use crate::diagnose::Calls;
@@ -106,6 +107,7 @@ pub(crate) struct Tracker {
     pub accesses: Vec<Access>,
     /// For each word of the stack that was stored to, oldest first, how it was.
     pub stored: Vec<Option<Stored>>,
+    pub(super) issues: Issues,
     depth: i64,
     pc: u64,
     storing: Slot,
@@ -122,6 +124,7 @@ impl Tracker {
             latest: None,
             accesses: Vec::new(),
             stored: Vec::new(),
+            issues: Issues::default(),
             depth: 0,
             pc: 0,
             storing: Slot::ZERO,
@@ -207,6 +210,7 @@ impl Tracker {
 impl Observer for Tracker {
     fn before(&mut self, state: &State, instruction: &Instruction) {
         self.pc = instruction.pc;
+        self.issues.note(state, instruction);
         if let Some(loc) = self.statements.at(instruction.pc) {
             self.latest = Some(Latest {
                 loc,

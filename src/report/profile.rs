@@ -3,7 +3,7 @@
 use super::page::{Page, Span, Tone};
 use super::{grouped, untabbed};
 use crate::diagnose::Profile;
-use crate::machine::Cost;
+use crate::machine::{Cost, Measure};
 
 const MOST_ROWS: usize = 15;
 const NAME_WIDTH: usize = 30;
@@ -51,8 +51,10 @@ fn table(
     total: &Cost,
 ) {
     let more = rows.len().saturating_sub(MOST_ROWS);
-    let heads = [what, times, "cycles", "share", "L1", "L2", "L3", "RAM"];
-    let mut table = vec![Vec::from(heads.map(|head| Tone::Dim.of(head)))];
+    let columns = columns(total);
+    let heads = [what, times, "cycles", "share"].into_iter();
+    let heads = heads.chain(columns.iter().map(|&(head, _)| head));
+    let mut table = vec![heads.map(|head| Tone::Dim.of(head)).collect()];
     let row = |(name, times, cost): (String, u64, Cost)| -> Vec<Span> {
         let share = 100.0 * cost.cycles as f64 / total.cycles.max(1) as f64;
         let lead = [
@@ -61,14 +63,30 @@ fn table(
             Tone::Strong.of(grouped(cost.cycles)),
             Tone::Command.of(format!("{share:.0}%")),
         ];
-        let served = [cost.l1, cost.l2, cost.l3, cost.ram].map(|count| match count {
+        let served = columns.iter().map(|&(_, measure)| match cost.of(measure) {
             0 => Tone::Dim.of("·"),
-            _ => Tone::Plain.of(grouped(count)),
+            count => Tone::Plain.of(grouped(count)),
         });
         lead.into_iter().chain(served).collect()
     };
     table.extend(rows.take(MOST_ROWS).map(row));
     table.extend((more > 0).then(|| vec![Tone::Dim.of(format!("and {more} more"))]));
     page.heading(Tone::Strong.of(title));
-    page.table("<>>>>>>>", &table);
+    page.table(&format!("<>>>{}", ">".repeat(columns.len())), &table);
+}
+
+/// Where the pipeline lost any cycles, the levels that served nothing make room for those.
+fn columns(total: &Cost) -> Vec<(&'static str, Measure)> {
+    let lost = [("stalls", Measure::Stalls), ("flushes", Measure::Flushes)];
+    let levels = [
+        ("L1", Measure::L1),
+        ("L2", Measure::L2),
+        ("L3", Measure::L3),
+        ("RAM", Measure::Ram),
+    ];
+    if total.stalls + total.flushes == 0 {
+        return levels.into();
+    }
+    let used = levels.into_iter().filter(|&(_, level)| total.of(level) > 0);
+    lost.into_iter().chain(used).collect()
 }

@@ -8,8 +8,8 @@ use ratatui::widgets::{Block, Borders, Paragraph, Wrap};
 
 use super::keys::FOOTER;
 use super::stepper::{Pane, Stepper};
-use super::{overlay, panes};
-use crate::machine::Level;
+use super::{overlay, panel, panes};
+use crate::machine::{Level, Measure};
 use crate::report::step::{Notice, RunState, Tone};
 use crate::report::{grouped, one_line};
 
@@ -57,20 +57,25 @@ fn arrange(body: Rect, stepper: &Stepper) -> Vec<(Pane, Rect)> {
     let stack_width = (body.width * 9 / 20).min(48);
     let sides =
         Layout::horizontal([Constraint::Fill(1), Constraint::Length(stack_width)]).spacing(1);
-    let height = if lower.is_empty() {
-        0
-    } else {
-        (body.height / 3).clamp(6, 12)
+    let wide = lower
+        .last()
+        .filter(|pane| matches!(pane, Pane::Window | Pane::Panel));
+    let height = match (wide, stepper.shown_panel()) {
+        _ if lower.is_empty() => 0,
+        (Some(Pane::Panel), Some(shown)) => {
+            (panel::height(shown) + 1).min(body.height.div_ceil(2).into()) as u16
+        }
+        _ => (body.height / 3).clamp(6, 12),
     };
     let stacked = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]);
-    if lower.contains(&Pane::Window) {
+    if let Some(&wide) = wide {
         let [above, below] = stacked.areas(body);
         let [source, side] = sides.areas(above);
         let beside = Some(stepper.beside).filter(|pane| lower.contains(pane));
         return vec![
             (Pane::Source, source),
             (beside.unwrap_or(Pane::Stack), side),
-            (Pane::Window, below),
+            (wide, below),
         ];
     }
     let (source, stack, below) = if lower.len() > 1 {
@@ -158,6 +163,15 @@ fn status(frame: &mut Frame, area: Rect, stepper: &Stepper, lines: Vec<Line>) {
         if let Some(part) = part {
             heading.extend([
                 format!(" {} ", level.name()).dim(),
+                format!("{} ", part.count).into(),
+            ]);
+        }
+    }
+    for lost in [Measure::Stalls, Measure::Flushes] {
+        let part = answer.cost.parts.iter().find(|part| part.key == lost.key());
+        if let Some(part) = part {
+            heading.extend([
+                format!(" {} ", part.name).dim(),
                 format!("{} ", part.count).into(),
             ]);
         }

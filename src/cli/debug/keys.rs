@@ -20,6 +20,7 @@ pub(crate) enum Action {
     Format,
     Close,
     Explain,
+    Panel,
     Focus(isize),
     Select(isize),
     Input,
@@ -53,7 +54,7 @@ const PAGE: isize = 10;
 
 /// In pairs, as the help screen shows them.
 #[rustfmt::skip]
-pub(crate) const BINDINGS: [Binding; 28] = [
+pub(crate) const BINDINGS: [Binding; 29] = [
     key(&[Right, Char('s'), Char(' ')], "→ s", Action::Go(Stride::Into, Forwards), "step, into calls"),
     key(&[Left, Char('S')], "← S", Action::Go(Stride::Into, Backwards), "step back"),
     key(&[Char('n')], "n", Action::Go(Stride::Over, Forwards), "step over a call"),
@@ -81,6 +82,7 @@ pub(crate) const BINDINGS: [Binding; 28] = [
     key(&[Char('i')], "i", Action::Input, "type input (with no lab)"),
     key(&[Char('I')], "I", Action::EndInput, "end the input"),
     key(&[Char('?'), Char('h')], "? h", Action::Help, "show these keys"),
+    key(&[Char('v')], "v", Action::Panel, "the next diagram, or none"),
     key(&[Char('q')], "q", Action::Quit, "quit"),
 ];
 

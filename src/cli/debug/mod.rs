@@ -5,6 +5,7 @@ mod draw;
 mod keys;
 mod opener;
 mod overlay;
+mod panel;
 mod panes;
 mod prompt;
 mod reload;

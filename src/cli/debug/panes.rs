@@ -10,7 +10,7 @@ use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
 use super::stepper::{Pane, Stepper};
-use super::window;
+use super::{panel, window};
 use crate::asm::Loc;
 use crate::replay::Mark;
 use crate::report::step::{self, Row, RunState};
@@ -33,6 +33,7 @@ pub(crate) fn draw(frame: &mut Frame, area: Rect, stepper: &Stepper, pane: Pane)
                 .name
         }
         Pane::Window => &memory.map(window::title).unwrap_or_default(),
+        Pane::Panel => &stepper.shown_panel().map(panel::title).unwrap_or_default(),
         Pane::Stack => "Stack, newest first",
         Pane::Registers => "Registers",
         Pane::Memory => "Memory",
@@ -62,6 +63,11 @@ pub(crate) fn draw(frame: &mut Frame, area: Rect, stepper: &Stepper, pane: Pane)
             Paragraph::new(memory.map(window::lines).unwrap_or_default()),
             inner,
         ),
+        Pane::Panel => {
+            let lines = |shown| panel::lines(shown, inner.height, selected);
+            let lines = stepper.shown_panel().map(lines).unwrap_or_default();
+            frame.render_widget(Paragraph::new(lines), inner);
+        }
         _ => values(
             frame,
             inner,
@@ -73,7 +79,7 @@ pub(crate) fn draw(frame: &mut Frame, area: Rect, stepper: &Stepper, pane: Pane)
 }
 
 /// The rows to show out of `length`, with `centre` as near the middle as can be.
-fn around(length: usize, room: usize, centre: usize) -> Range<usize> {
+pub(super) fn around(length: usize, room: usize, centre: usize) -> Range<usize> {
     let start = centre
         .saturating_sub(room / 2)
         .min(length.saturating_sub(room));

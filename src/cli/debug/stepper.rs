@@ -16,6 +16,8 @@ pub(crate) enum Pane {
     Memory,
     Output,
     Window,
+    /// The one of the answer's panels that is shown.
+    Panel,
 }
 
 /// What covers the panes until the next key.
@@ -28,13 +30,15 @@ pub(crate) struct Stepper {
     pub session: Session,
     pub answer: Answer,
     pub focus: Pane,
-    /// The pane beside the source while memory is viewed: the last that had the focus.
+    /// The pane beside the source while memory or a panel is viewed: the last that had the focus.
     pub beside: Pane,
     /// The selected line of the source.
     pub cursor: Loc,
     /// The selected row of any other pane that has the focus.
     pub selected: usize,
     pub window: Option<WindowRequest>,
+    /// Which panel is shown. One past the last is none.
+    pub panel: usize,
     pub overlay: Option<Overlay>,
     pub prompt: Option<Prompt>,
     /// Whether the files have since been saved in a state that cannot run.
@@ -51,6 +55,7 @@ impl Stepper {
             beside: Pane::Registers,
             selected: 0,
             window: None,
+            panel: 0,
             overlay: None,
             prompt: None,
             is_stale: false,
@@ -66,14 +71,15 @@ impl Stepper {
 
     /// The panes that have something to show at some step.
     pub(crate) fn panes(&self) -> Vec<Pane> {
-        use Pane::{Memory, Output, Registers, Source, Stack, Window};
+        use Pane::{Memory, Output, Panel, Registers, Source, Stack, Window};
         let has_rows = |pane: &Pane| match pane {
             Source | Stack => true,
             Output => self.session.replay().has_output(),
             Window => self.answer.window.is_some(),
+            Panel => self.shown_panel().is_some() && self.answer.window.is_none(),
             Registers | Memory => !self.rows(*pane).is_empty(),
         };
-        [Source, Stack, Registers, Memory, Output, Window]
+        [Source, Stack, Registers, Memory, Output, Window, Panel]
             .into_iter()
             .filter(has_rows)
             .collect()
@@ -84,7 +90,7 @@ impl Stepper {
             Pane::Stack => &self.answer.stack,
             Pane::Registers => &self.answer.registers,
             Pane::Memory => &self.answer.memory,
-            Pane::Source | Pane::Output | Pane::Window => &[],
+            Pane::Source | Pane::Output | Pane::Window | Pane::Panel => &[],
         }
     }
 
@@ -114,6 +120,7 @@ impl Stepper {
             Action::Memory => self.ask(Question::Memory),
             Action::Format => self.change_format(),
             Action::Explain => self.explain(),
+            Action::Panel => self.next_panel(),
             Action::Close => self.close_window(),
             Action::Focus(by) => self.move_focus(by),
             Action::Select(by) => self.select(by),
@@ -175,7 +182,7 @@ impl Stepper {
             .position(|&pane| pane == self.focus)
             .unwrap_or(0);
         self.focus = panes[(now + panes.len()).saturating_add_signed(by) % panes.len()];
-        if !matches!(self.focus, Pane::Source | Pane::Window) {
+        if !matches!(self.focus, Pane::Source | Pane::Window | Pane::Panel) {
             self.beside = self.focus;
         }
         self.selected = match self.focus {
@@ -203,6 +210,7 @@ impl Stepper {
             }
             Pane::Window => return self.scroll_window(by),
             Pane::Output => self.answer.output.lines().count(),
+            Pane::Panel => self.shown_panel().map_or(0, |panel| panel.rows.len()),
             pane => self.rows(pane).len(),
         };
         self.selected = self

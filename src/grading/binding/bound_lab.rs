@@ -65,6 +65,7 @@ impl BoundLab {
                 register_cycles: spec.machine.register_cycles(),
                 caches: spec.machine.caches().map(|cache| cache.map(shape)),
                 ram_cycles: spec.machine.ram_cycles(),
+                pipeline: spec.machine.pipeline(),
                 ..Hierarchy::default()
             },
             limits: Limits {

@@ -60,10 +60,13 @@ pub(crate) fn finding(budget: &Budget, stack_unit: &str) -> Finding {
         }
     };
     let [used, allowed] = [budget.used, budget.allowed].map(figure);
+    let cycles = |used: &str| format!("{used} cycle{}", if budget.used == 1 { "" } else { "s" });
     let spent = match budget.measure {
         Measure::Cycles => format!("the run took {used} cycles"),
         Measure::Instructions => format!("the run took {used} instructions"),
         Measure::Stack => format!("the stack grew to {used} {stack_unit}"),
+        Measure::Stalls => format!("the pipeline stalled for {}", cycles(&used)),
+        Measure::Flushes => format!("flushes of the pipeline lost {}", cycles(&used)),
         Measure::L1Misses => format!("{used} accesses missed L1"),
         other => format!("{} came to {used}", other.name()),
     };
@@ -78,6 +81,8 @@ pub(crate) fn finding(budget: &Budget, stack_unit: &str) -> Finding {
         Measure::Instructions => {
             "start with the line that runs most: do less in each round, or take fewer rounds"
         }
+        Measure::Stalls => "put other work between an instruction and the first use of its result",
+        Measure::Flushes => "take fewer branches and jumps, or make them easier to predict",
         Measure::Stack => "keep less on the stack, or turn the recursion into a loop",
         Measure::L1Misses => "walk memory in order, and finish with a cache line before leaving it",
         _ => "start with the costliest line",

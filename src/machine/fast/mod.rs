@@ -4,6 +4,7 @@
 mod actions;
 mod frames;
 mod pairs;
+mod piped;
 mod propagate;
 mod prune;
 mod repeat;
@@ -18,6 +19,7 @@ use rustc_hash::FxHashMap;
 pub(super) use self::repeat::Prover;
 pub(super) use self::tally::Tally;
 use self::thread::Thread;
+use super::pipeline::Paths;
 use super::{Code, Op, StandIn, State, Stop, Value, step};
 
 /// The instructions that run between returns to the loop below. Without optimisation every cell
@@ -42,6 +44,7 @@ pub(super) struct Engine {
     /// The first cell of the trace that starts at each address.
     traces: FxHashMap<u64, u32>,
     pruner: prune::Pruner,
+    paths: Paths,
 }
 
 impl Engine {
@@ -79,7 +82,13 @@ impl Engine {
                 self.thread.cells[exit].link = start;
             }
             let leeway = prover.as_ref().map_or(SLICE, |prover| prover.leeway(state));
-            exit_taken = match self.run_slice(code, state, start, room.min(leeway).min(SLICE))? {
+            let left = if state.pipeline.is_some() {
+                self.run_piped(code, state, start)
+            } else {
+                let last = self.run_slice(state, start, room.min(leeway).min(SLICE));
+                self.leave(code, state, last)
+            };
+            exit_taken = match left? {
                 Left::ByExit(exit) => Some(exit),
                 Left::Otherwise => None,
                 Left::ForExactEngine => return Ok(state.instructions + 1),
@@ -105,7 +114,7 @@ impl Engine {
 
     #[inline(never)]
     fn compile(&mut self, code: &Code, state: &State) -> Result<u32, Stop> {
-        let mut steps = trace::form(code, state.stack(), state.pc)?;
+        let mut steps = trace::form(code, state.stack(), state.pc)?.steps;
         self.pruner.prune(code, state.stack(), &mut steps);
         frames::merge(state.stack(), &mut steps);
         let start = select::append(&mut self.thread, state.stack(), &steps);
@@ -113,22 +122,21 @@ impl Engine {
         Ok(start)
     }
 
-    /// Runs up to the first exit at or after `instructions`.
-    #[inline]
-    fn run_slice(
-        &self,
-        code: &Code,
-        state: &mut State,
-        start: u32,
-        instructions: u64,
-    ) -> Result<Left, Stop> {
+    /// Runs up to the first exit at or after `instructions`, and gives the cell that it came to.
+    #[inline(always)]
+    fn run_slice(&self, state: &mut State, start: u32, instructions: u64) -> usize {
         let initial = Tally::expiring_after(instructions);
         state.tally = initial;
         let cells = &self.thread.cells[start as usize..];
         let left = (cells[0].handler)(state, cells, &self.thread);
         state.tally.since(initial).pay(state);
         state.bus.caches.settle();
-        let index = self.thread.cells.len() - left;
+        self.thread.cells.len() - left
+    }
+
+    /// Does what the last cell of a slice left undone.
+    #[inline(always)]
+    fn leave(&self, code: &Code, state: &mut State, index: usize) -> Result<Left, Stop> {
         let last = &self.thread.steps[index];
         match last.op {
             Op::Branch { target, .. }

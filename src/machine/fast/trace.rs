@@ -17,6 +17,8 @@ pub(crate) struct Step {
     /// Of its instruction.
     pub pc: u64,
     pub next: u64,
+    /// How many of the trace's instructions come before its own.
+    pub nth: u8,
     /// The trace's cost if this operation faults, and if it is an exit that is taken.
     pub before: Tally,
     pub after: Tally,
@@ -30,8 +32,14 @@ enum Onward {
     Left,
 }
 
-/// Ends in a jump, a trap or a halt.
-pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, Stop> {
+pub(crate) struct Trace {
+    /// They end in a jump, a trap or a halt.
+    pub steps: Vec<Step>,
+    /// The address of each instruction.
+    pub path: Vec<u64>,
+}
+
+pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop> {
     let mut steps = Vec::new();
     let (mut lowering, mut propagator) = (Lowering::default(), Propagator::default());
     let (mut pc, mut tally, mut visited) = (start, Tally::default(), Vec::new());
@@ -58,6 +66,7 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, 
                     op,
                     pc,
                     next: instruction.next,
+                    nth: visited.len() as u8 - 1,
                     before: tally,
                     after: tally.plus(own),
                     skew: Skew::NONE,
@@ -92,7 +101,10 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, 
         }
         tally = tally.plus(own);
         let Onward::To(next) = onward else {
-            return Ok(steps);
+            return Ok(Trace {
+                steps,
+                path: visited,
+            });
         };
         // An inner loop gets a trace of its own.
         let ends = match next == start {
@@ -110,9 +122,13 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Vec<Step>, 
         },
         pc,
         next: pc,
+        nth: visited.len() as u8,
         before: tally,
         after: tally,
         skew: Skew::NONE,
     });
-    Ok(steps)
+    Ok(Trace {
+        steps,
+        path: visited,
+    })
 }

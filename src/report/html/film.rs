@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::source::Listing;
 use crate::grading::Staged;
 use crate::replay::{Direction, Room, Stride};
-use crate::report::step::{Answer, Command, Notice, Overview, Row, Session};
+use crate::report::step::{Answer, Command, Notice, Overview, Panel, Row, Session};
 use crate::report::{Escape, clipped, grouped};
 
 const ROOM: Room = Room {
@@ -131,6 +131,17 @@ impl Pool {
         self.add(rows)
     }
 
+    fn panels(&mut self, panels: &[Panel]) -> usize {
+        let panel = |panel: &Panel| {
+            let rows: Vec<_> = panel.rows.iter().map(|row| self.add(row)).collect();
+            let mut packed = json!(panel);
+            packed["rows"] = json!(self.add(rows));
+            packed
+        };
+        let panels: Vec<_> = panels.iter().map(panel).collect();
+        self.add(panels)
+    }
+
     fn shot(&mut self, shot: &Answer, listing: &Listing) -> Value {
         let brief = |notice: &Notice| Notice {
             text: clipped(&notice.text, 6),
@@ -146,6 +157,7 @@ impl Pool {
             self.add(&shot.output),
             self.add(clipped(&shot.status, 4)),
             self.add(shot.notices.iter().map(brief).collect::<Vec<_>>()),
+            self.panels(&shot.panels),
         ])
     }
 

@@ -1,5 +1,5 @@
 // Draws the parts of an answer. A student's text only ever goes into a text node.
-/** @import { Cost, Notice, Row, Window } from "./types.js" */
+/** @import { Cost, Notice, Panel, PanelRow, Row, Window } from "./types.js" */
 /** @typedef {{whoWrote(target: string): void, watch(target: string, on: boolean): void}} RowActions */
 
 /**
@@ -139,6 +139,41 @@ export function drawWindow(body, memory, { pick } = {}) {
     table.append(element("tr", "", head, ...drawn, element("td", "note", label)));
   }
   refill(body, table);
+}
+
+/** @param {PanelRow} row */
+function drawPanelRow({ name, cells, note, is_current }) {
+  const head = element("th", "", name);
+  head.scope = "row";
+  const drawn = cells.map(([text, shade]) => element("td", `shade-${shade}`, text));
+  return element("tr", is_current ? "current" : "", head, ...drawn, element("td", "note", note));
+}
+
+/** @param {HTMLElement} body @param {Panel} panel */
+function drawGrid(body, { heads, rows }) {
+  const table = element("table", "grid", ...rows.map(drawPanelRow));
+  const columns = heads.map((head) => Object.assign(element("th", "", head), { scope: "col" }));
+  if (heads.length) table.prepend(element("tr", "", element("td", ""), ...columns));
+  body.replaceChildren(table);
+  keepInView(body, table.querySelector(".current"));
+}
+
+/**
+ * A pane for each, which stays from step to step, and so keeps the focus.
+ * @param {HTMLElement} place
+ * @param {Panel[]} panels
+ */
+export function drawPanels(place, panels) {
+  place.classList.add("panels");
+  place.hidden = !panels.length;
+  if (place.children.length !== panels.length) place.replaceChildren(...panels.map(({ title }) => pane(title).root));
+  panels.forEach((panel, index) => {
+    const [heading, body] = /** @type {HTMLElement[]} */ ([...place.children[index].children]);
+    heading.children[0].textContent = body.ariaLabel = panel.title;
+    heading.children[1].textContent = panel.hint;
+    body.style.setProperty("--rows", String(panel.height + Math.sign(panel.heads.length)));
+    drawGrid(body, panel);
+  });
 }
 
 /** @param {HTMLElement} body @param {string} text */

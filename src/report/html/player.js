@@ -1,11 +1,11 @@
 // Plays the recorded steps of the report's page.
-import { drawCost, drawOutput, drawRows, drawStatus, keepInView, pane } from "./panes.js";
-/** @import { Cost, Mark, Row } from "./types.js" */
+import { drawCost, drawOutput, drawPanels, drawRows, drawStatus, keepInView, pane } from "./panes.js";
+/** @import { Cost, Mark, Panel, Row } from "./types.js" */
 
 /**
  * Rows, lists of rows and texts recur, so a step names each by its place in the pool.
  * @typedef {[step: number, position: string, line: ?number, registers: number, stack: number,
- *   memory: number, output: number, status: number, notices: number]} Step
+ *   memory: number, output: number, status: number, notices: number, panels: number]} Step
  * @typedef {object} Reel
  * @property {Step[]} steps
  * @property {number[]} gaps The steps after which some are left out.
@@ -38,17 +38,26 @@ function rowsOf(list) {
   });
 }
 
+/** @param {number} list @returns {Panel[]} */
+function panelsOf(list) {
+  return pool[list].map((/** @type {{rows: number}} */ panel) => ({
+    ...panel,
+    rows: pool[panel.rows].map((/** @type {number} */ row) => pool[row]),
+  }));
+}
+
 /** @param {number} wanted */
 function show(wanted) {
   slider.value = String(wanted);
   const step = reel.steps[slider.valueAsNumber];
-  const [, position, line, , , , printed, status, notices] = step;
+  const [, position, line, , , , printed, status, notices, panels] = step;
   byId("position").textContent = slider.ariaValueText = position;
   drawStatus(byId("status"), { status: pool[status], notices: pool[notices] });
   lines.forEach((row, index) => row.classList.toggle("next", index === line));
   keepInView(byId("source"), byId("source").querySelector(".next"));
   for (const [, place, { body }] of lists) drawRows(body, rowsOf(step[place]));
   drawOutput(output.body, pool[printed]);
+  drawPanels(byId("panels"), panelsOf(panels));
 }
 
 /** Each pane gets the height that it needs at its fullest, so that nothing moves between steps. */

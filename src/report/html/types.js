@@ -31,6 +31,9 @@
 /** @typedef {{text: string, mark: Mark, target: ?string}} WindowCell */
 /** @typedef {{address: string, label: string, cells: WindowCell[]}} WindowRow */
 /** @typedef {{at: string, format: Format, earlier: string, later: string, rows: WindowRow[]}} Window */
+/** @typedef {"plain" | "accent" | "good" | "caution" | "bad"} Shade */
+/** @typedef {{name: string, cells: [string, Shade][], note: string, is_current: boolean}} PanelRow */
+/** @typedef {{title: string, hint: string, heads: string[], rows: PanelRow[], height: number}} Panel */
 
 /**
  * @typedef {object} Answer
@@ -43,6 +46,7 @@
  * @property {Row[]} stack
  * @property {Row[]} memory
  * @property {?Window} window
+ * @property {Panel[]} panels
  * @property {string} output
  * @property {Cost} cost
  * @property {string} status

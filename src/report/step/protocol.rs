@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::panel::Panel;
 use super::window::{Window, WindowRequest};
 use crate::asm::{Loc, Role, Sources};
 use crate::diagnose::{LineCost, Profile};
@@ -60,6 +61,7 @@ pub struct Answer {
     pub stack: Vec<Row>,
     pub memory: Vec<Row>,
     pub window: Option<Window>,
+    pub panels: Vec<Panel>,
     pub output: String,
     pub cost: Spent,
     pub status: String,

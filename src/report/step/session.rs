@@ -1,5 +1,6 @@
 //! What a debugger remembers between commands, and what each command does. It does no I/O.
 
+use super::panel::Panel;
 use super::protocol::{Answer, Command, Line, LineHeat, Notice, Overview, Row, RunState, Spent};
 use super::trouble::Trouble;
 use super::watching;
@@ -269,6 +270,7 @@ impl Session {
                 .window
                 .as_ref()
                 .and_then(|request| Window::of(replay, request)),
+            panels: Panel::all(replay),
             output: printable(&view.output).into_owned(),
             cost: self.spent(&view.cost),
             status: worded.status.unwrap_or_default(),

@@ -4,7 +4,7 @@ import { useSignal } from "@preact/signals";
 import { ChevronDown, ChevronUp, Eye, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { drawCost, drawOutput, drawRows, drawWindow, pane } from "#report/panes.js";
+import { drawCost, drawOutput, drawPanels, drawRows, drawWindow, pane } from "#report/panes.js";
 import type { Format, Row } from "#report/types.js";
 import { type Debugging, windowAt } from "../bench/debugging";
 import type { Paused } from "../engine/protocol";
@@ -162,6 +162,7 @@ export function MachinePanes({ debugging, paused }: Props): JSX.Element {
         <Pane title="Output" name="output" draw={(body) => drawOutput(body, answer.output)} />
       )}
       {isWaiting && <Input debugging={debugging} />}
+      {answer.panels.length > 0 && <Drawn draw={(place) => drawPanels(place, answer.panels)} />}
       <div class="machine-panes">
         <Pane title="Registers" name="registers" draw={rows(answer.registers, "None is used")} />
         <Pane title="Stack" name="stack" draw={rows(answer.stack, "The stack is empty")} />

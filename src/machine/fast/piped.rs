@@ -1,0 +1,40 @@
+//! Runs with a pipeline, which has to hear of every trace.
+
+use super::{Engine, Left, trace};
+use crate::machine::{Code, Lowering, Stack, State, Stop, Usage};
+
+impl Engine {
+    /// Runs one trace.
+    pub(super) fn run_piped(
+        &mut self,
+        code: &Code,
+        state: &mut State,
+        start: u32,
+    ) -> Result<Left, Stop> {
+        let from = state.pc;
+        let last = self.run_slice(state, start, 0);
+        let left = self.leave(code, state, last);
+        let is_complete = matches!(
+            left,
+            Ok(Left::ByExit(_) | Left::Otherwise) | Err(Stop::Exit(_))
+        );
+        let length = usize::from(self.thread.steps[last].nth) + usize::from(is_complete);
+        if let Some(pipeline) = &mut state.pipeline {
+            let list = || usages(code, &state.bus.stack, from);
+            self.paths.follow(pipeline, from, length, state.pc, list);
+        }
+        left
+    }
+}
+
+/// Each instruction is lowered on its own, as the exact engine does it.
+#[cold]
+fn usages(code: &Code, stack: &Stack, start: u64) -> Vec<Usage> {
+    let usage = |pc| {
+        let mut lowering = Lowering::default();
+        Ok(*lowering.lower(&*code.program, pc, stack)?.usage())
+    };
+    trace::form(code, stack, start)
+        .and_then(|trace| trace.path.into_iter().map(usage).collect())
+        .expect("the trace has been formed before")
+}

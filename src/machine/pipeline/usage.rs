@@ -1,0 +1,154 @@
+//! What the pipeline needs to know of an instruction, read off its micro-operations.
+
+use crate::machine::{Instruction, Op, Slot, Value};
+
+/// Some registers and flags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SlotSet([u64; 3]);
+
+impl SlotSet {
+    /// A temporary is in no set.
+    fn of(slot: Slot) -> Self {
+        let mut set = Self::default();
+        if let Some(word) = set.0.get_mut(usize::from(slot.0 / 64)) {
+            *word = 1 << (slot.0 % 64);
+        }
+        set
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self([0, 1, 2].map(|word| self.0[word] | other.0[word]))
+    }
+
+    /// The first slot that is in both.
+    #[inline]
+    pub(super) fn shared(&self, other: &Self) -> Option<Slot> {
+        (0..3).find_map(|word| {
+            let both = self.0[word] & other.0[word];
+            (both != 0).then(|| Slot(64 * word as u8 + both.trailing_zeros() as u8))
+        })
+    }
+}
+
+/// How an instruction chooses the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Steering {
+    Onward,
+    /// To this address, if a condition holds.
+    Branch(u64),
+    Jump(u64),
+    /// To an address in a register or in memory.
+    Computed,
+    SystemCall,
+    /// It stands for a whole function, which costs nothing.
+    Library,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Usage {
+    pub pc: u64,
+    pub steering: Steering,
+    /// Where it goes on if it does not branch.
+    pub(super) onward: u64,
+    /// Its address in units of its own length, by which a predictor's table knows it.
+    pub(super) number: u64,
+    pub(super) is_counted: bool,
+    /// It is the end of a branch, whose delay slot has run.
+    pub(super) follows_slot: bool,
+    pub(super) reads: SlotSet,
+    pub(super) writes: SlotSet,
+    /// Those of `writes` that depend on what it loads.
+    pub(super) loads: SlotSet,
+}
+
+/// What a value within one instruction was made from.
+#[derive(Clone, Copy, Default)]
+struct Origin {
+    earlier: SlotSet,
+    is_loaded: bool,
+}
+
+impl Usage {
+    pub(in crate::machine) fn of(instruction: &Instruction) -> Self {
+        let Instruction { pc, next, .. } = *instruction;
+        let onward = instruction.untaken.unwrap_or(next);
+        let mut usage = Self {
+            pc,
+            steering: steering(instruction, onward),
+            onward,
+            number: pc / next.wrapping_sub(pc).max(1),
+            is_counted: instruction.count > 0,
+            follows_slot: false,
+            reads: SlotSet::default(),
+            writes: SlotSet::default(),
+            loads: SlotSet::default(),
+        };
+        for (slot, origin) in usage.follow_values(&instruction.ops) {
+            usage.writes = usage.writes.with(SlotSet::of(slot));
+            if origin.is_loaded {
+                usage.loads = usage.loads.with(SlotSet::of(slot));
+            }
+        }
+        usage
+    }
+
+    /// Fills in `reads`, and gives each slot that is written. Flags that only go into the new flags
+    /// are no reason to wait: they are kept, as the carry is by x86's `inc`.
+    fn follow_values(&mut self, ops: &[Op]) -> Vec<(Slot, Origin)> {
+        let mut written: Vec<(Slot, Origin)> = Vec::new();
+        for op in ops {
+            let mut made = Origin {
+                is_loaded: matches!(op, Op::Load { .. }),
+                ..Origin::default()
+            };
+            let origin_of = |slot| written.iter().find(|(known, _)| *known == slot);
+            for (slot, _) in op.read() {
+                let Some((_, origin)) = origin_of(slot) else {
+                    made.earlier = made.earlier.with(SlotSet::of(slot));
+                    if slot.is_register() {
+                        self.reads = self.reads.with(SlotSet::of(slot));
+                    }
+                    continue;
+                };
+                made.earlier = made.earlier.with(origin.earlier);
+                made.is_loaded |= origin.is_loaded;
+            }
+            if let Op::Insert { to, .. } = *op {
+                made.is_loaded |= origin_of(to).is_some_and(|(_, kept)| kept.is_loaded);
+            }
+            if op.written().is_none_or(Slot::is_register) {
+                self.reads = self.reads.with(made.earlier);
+            }
+            if let Some(slot) = op.written() {
+                written.retain(|(known, _)| *known != slot);
+                written.push((slot, made));
+            }
+        }
+        written
+    }
+}
+
+/// A branch to the instruction itself repeats it, and one to the next only makes it conditional.
+fn steering(instruction: &Instruction, onward: u64) -> Steering {
+    let has = |wanted: fn(&Op) -> bool| instruction.ops.iter().any(wanted);
+    let leaves = |target: u64| target != onward && target != instruction.pc;
+    let chosen = instruction.ops.iter().find_map(|op| match *op {
+        Op::Branch { target, .. } if leaves(target) => Some(Steering::Branch(target)),
+        Op::Jump {
+            target: Value::Const(target),
+        } if leaves(target) => Some(match instruction.branches {
+            true => Steering::Branch(target),
+            false => Steering::Jump(target),
+        }),
+        Op::Jump {
+            target: Value::Slot(_),
+        } => Some(Steering::Computed),
+        Op::Trap { .. } if instruction.count == 0 => Some(Steering::Library),
+        // After an access, a trap only serves a device.
+        Op::Trap { .. } if !has(|op| matches!(op, Op::Load { .. } | Op::Store { .. })) => {
+            Some(Steering::SystemCall)
+        }
+        _ => None,
+    });
+    chosen.unwrap_or(Steering::Onward)
+}
