@@ -20,6 +20,7 @@ mod lc3;
 mod lsp;
 mod machine;
 mod mips;
+mod pipeline;
 mod report;
 mod riscv;
 mod runtime;

@@ -71,7 +71,9 @@ fn hierarchy() -> impl Strategy<Value = Hierarchy> {
             }
         });
     let caches = prop::array::uniform3(prop::option::weighted(0.85, shape));
-    (caches, 0..3_u64).prop_map(|(caches, register_cycles)| Hierarchy {
+    let pipeline = prop::option::weighted(0.4, crate::pipeline::shape());
+    (caches, 0..3_u64, pipeline).prop_map(|(caches, register_cycles, pipeline)| Hierarchy {
+        pipeline,
         register_cycles,
         caches,
         ..Hierarchy::default()
