@@ -24,7 +24,7 @@ pub fn shape() -> impl Strategy<Value = PipelineShape> {
 
 /// Its last line goes back to its first, and none goes to itself.
 fn program() -> impl Strategy<Value = Vec<Line>> {
-    let line = (0..16, [0..5_usize, 0..5, 0..5], -3..4, 1..LINES);
+    let line = (0..16_u8, [0..5_usize, 0..5, 0..5], -3..4, 1..LINES);
     prop::collection::vec(line, LINES).prop_map(|drawn| {
         let line = |(at, (kind, [rd, a, b], value, ahead)): (usize, (u8, [usize; 3], _, usize))| {
             let (cell, target) = (ahead % CELLS, (at + ahead) % LINES);

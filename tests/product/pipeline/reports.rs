@@ -42,7 +42,7 @@ fn the_students_copy_keeps_the_pipeline_and_its_budgets() {
     let test = "call = 'sum'\nargs = [{ zeros = 1600 }]\nbudget.flushes = '100%'";
     folder.write("labs/t.toml", lab("riscv", "{ predictor = '1-bit' }", test));
     folder.write("solutions/t.s", SUM.replace('|', "\n"));
-    let packed = folder.grade(&["package", "t", "--students", "out"]);
+    let packed = folder.grade(&["package", "t", "--for", "students", "--out", "out"]);
     assert_eq!(packed.status, 0, "{packed:?}");
     let result = folder.grade(&["out/t.toml", "solutions/t.s", "--format", "json"]);
     let budget = &result.json()["tests"][0]["budgets"][0];
