@@ -100,6 +100,9 @@ pub(crate) fn describe(
                 .segment_at(region.range.start)
                 .map(|segment| segment.kind)
             {
+                _ if (state.world.devices.display).is_some_and(|it| it.range().end == last + 1) => {
+                    "the display"
+                }
                 _ if state.world.has_heap()
                     && region.range.contains(&(state.world.heap_end - 1)) =>
                 {

@@ -124,6 +124,13 @@ impl Calls {
         if transfer.kind == Flow::Call {
             return Some(self.call(state, site, transfer));
         }
+        // A handler goes back to wherever the program was, which may look like any return address.
+        if transfer.route == Route::Trap
+            && transfer.kind == Flow::Plain
+            && state.world.devices.has_handled()
+        {
+            return None;
+        }
         if transfer.is_indirect()
             && let Some(depth) = self.returning_frame(state.pc)
         {

@@ -64,6 +64,10 @@ kinds! {
         "The output, or a file, differs from the expected text."
         "The one that wrote the first wrong character"
         "Find the first character that differs, and what the call that wrote it was given.";
+    WrongPicture "wrong-picture"
+        "The display shows another picture than expected."
+        "The last to draw the first wrong pixel"
+        "Work out the address and the colour of the first wrong pixel by hand, and compare.";
     OverBudget "over-budget"
         "The run costs more than the test allows."
         "The costliest"

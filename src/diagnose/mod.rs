@@ -10,6 +10,7 @@ mod call_or_jump;
 mod caller_frame;
 mod calls;
 mod datum;
+mod devices;
 mod endless_loop;
 mod fault;
 mod finding;

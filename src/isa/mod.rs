@@ -5,6 +5,7 @@ mod abi;
 mod addressing;
 pub mod arm;
 mod convention;
+mod fittings;
 mod float_text;
 mod grafting;
 pub mod handbook;
@@ -29,6 +30,7 @@ pub(crate) use abi::Duty;
 pub use abi::{Abi, Field, Link, Register};
 pub use addressing::Addressing;
 pub use convention::{Convention, Idioms, Numbers};
+pub use fittings::{Fittings, Screen};
 pub use process::Process;
 pub(crate) use process::{junk, map_stack};
 pub use record::{Class, Member};
@@ -126,6 +128,11 @@ pub trait Isa: Sync {
 
     /// Whether a test's input may run on past the last datum, which some courses' templates rely on.
     fn lets_input_overrun(&self) -> bool {
+        false
+    }
+
+    /// Whether its programs find a keyboard and a console at 0xffff0000.
+    fn has_keyboard(&self) -> bool {
         false
     }
 

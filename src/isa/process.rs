@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Abi, Argument, Duty, Isa};
+use super::{Abi, Argument, Duty, Fittings, Isa};
 use crate::asm::{Image, SegmentKind};
 use crate::machine::{Hierarchy, Limits, Machine, Permission, Program, Slot, State};
 
@@ -12,6 +12,7 @@ pub struct Process {
     pub isa: &'static dyn Isa,
     pub image: Arc<Image>,
     pub machine: Machine,
+    pub fittings: Fittings,
     /// Labelled code above `main` at which a whole program starts.
     lead_in: Option<u64>,
     /// The functions that private units supply, in place of the program's own.
@@ -43,6 +44,7 @@ impl Process {
             isa,
             image,
             machine,
+            fittings: Fittings::default(),
             lead_in: None,
             lent: Vec::new(),
             understudies: Vec::new(),
@@ -51,7 +53,8 @@ impl Process {
         process
     }
 
-    pub(crate) fn add_understudy(&mut self, understudy: Self) {
+    pub(crate) fn add_understudy(&mut self, mut understudy: Self) {
+        understudy.fittings.clone_from(&self.fittings);
         self.understudies.push(understudy);
     }
 

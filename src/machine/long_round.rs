@@ -45,7 +45,7 @@ impl<'a> LongRound<'a> {
         if state.memory() != self.start.memory() || state.world != self.start.world {
             return;
         }
-        if agree_below(Slot::FIRST_TEMPORARY) {
+        if agree_below(Slot::FIRST_TEMPORARY) && state.world.devices.is_quiet() {
             self.period = Some(state.instructions - then);
         }
         // The fast engine leaves out flags that nothing reads, so they may need a round to settle.

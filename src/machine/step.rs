@@ -3,7 +3,7 @@
 use super::decoded::Decoded;
 use super::{
     Code, Effect, FaultKind, Guest, Instruction, Observer, Op, Place, Program, Reach, Resource,
-    StandIn, State, Stop, Transfer, Value,
+    StandIn, State, Stop, Transfer, Value, devices,
 };
 
 /// The least work that a call is charged.
@@ -61,7 +61,7 @@ impl Stepper {
         ) {
             Ok((next, exit)) => (next, Transfer::of(instruction, exit, next), None),
             Err(stop @ Stop::Exit(_)) => (state.pc, None, Some(stop)),
-            Err(stop) => return Err(stop),
+            Err(stop) => (devices::catch(state, stop)?, None, None),
         };
         state.pc = next;
         state.instructions += count;
@@ -73,6 +73,9 @@ impl Stepper {
             .after(state, instruction, transfer)
             .break_value()
             .map(|()| Stop::Paused);
+        if state.instructions >= state.world.devices.alarm() && ending.is_none() {
+            devices::ring(state, code.check_stops(state.pc).is_ok())?;
+        }
         ending.or(pause).map_or(Ok(()), Err)
     }
 }
@@ -91,7 +94,13 @@ fn execute<'a>(
         match *op {
             Op::Load { place, .. } | Op::Store { place, .. } => {
                 let address = place.address.resolve(&state.slots);
-                if let Err(stop) = perform(op, state) {
+                if let Err(stop) = perform(op, state).or_else(|stop| in_spare(op, stop, state)) {
+                    let served = observed(state, instruction, effects, observer, |guest| {
+                        devices::serve(op, guest)
+                    });
+                    if served.transpose()?.is_some() {
+                        continue;
+                    }
                     let number = StandIn::after(program, stop)?;
                     let next =
                         observed_trap(program, number, instruction, state, effects, observer);
@@ -131,11 +140,39 @@ fn observed_trap(
     effects: &mut Vec<Effect>,
     observer: &mut impl Observer,
 ) -> Result<u64, Stop> {
-    let next = trap(program, number, state, instruction.next, Some(effects));
+    observed(state, instruction, effects, observer, |guest| {
+        call(program, number, guest)
+    })
+}
+
+/// Tells the observer what `act` did.
+fn observed<T>(
+    state: &mut State,
+    instruction: &Instruction,
+    effects: &mut Vec<Effect>,
+    observer: &mut impl Observer,
+    act: impl FnOnce(&mut Guest<'_>) -> T,
+) -> T {
+    let outcome = act(&mut Guest {
+        state,
+        effects: Some(effects),
+        next: instruction.next,
+    });
     effects
         .drain(..)
         .for_each(|effect| observer.effect(state, &effect));
-    next
+    outcome
+}
+
+/// Tries a refused load or store again, if it needed only spare memory.
+#[cold]
+fn in_spare(op: &Op, stop: Stop, state: &mut State) -> Result<(), Stop> {
+    match &stop {
+        Stop::Fault(fault) if fault.reach.is_some_and(|it| state.open_spare(it)) => {
+            perform(op, state)
+        }
+        _ => Err(stop),
+    }
 }
 
 /// Carries out any operation but one that transfers control. It counts nothing that is fixed.
@@ -181,16 +218,21 @@ pub(super) fn trap(
     number: u32,
     state: &mut State,
     next: u64,
-    effects: Option<&mut Vec<Effect>>,
 ) -> Result<u64, Stop> {
     let mut guest = Guest {
         state,
-        effects,
+        effects: None,
         next,
     };
+    call(program, number, &mut guest)
+}
+
+fn call(program: &dyn Program, number: u32, guest: &mut Guest<'_>) -> Result<u64, Stop> {
     guest.work(WORK_PER_TRAP)?;
-    program.trap(number, &mut guest)?;
-    let next = guest.next;
-    watch_stack(state)?;
-    Ok(next)
+    if let Err(stop) = program.trap(number, guest) {
+        return devices::catch(guest.state, stop);
+    }
+    devices::after_trap(guest.state);
+    watch_stack(guest.state)?;
+    Ok(guest.next)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Errands, Files, Refusals};
+use super::{Devices, Errands, Files, Refusals};
 
 /// A live terminal, for a program that is run with no lab.
 pub trait Console: Send + Sync + Debug {
@@ -52,6 +52,7 @@ impl PartialEq for KeptBox {
 pub struct World {
     pub files: Files,
     pub refusals: Refusals,
+    pub devices: Devices,
     /// Simulated time, which only the ISA's calls move.
     pub nanoseconds: u64,
     /// The end of the heap. See [`super::Guest::grow_heap`].
@@ -72,6 +73,10 @@ impl World {
     /// All the input there has been, read or not.
     pub fn input(&self) -> &[u8] {
         &self.input
+    }
+
+    pub(crate) fn unread_input(&self) -> &[u8] {
+        &self.input[self.input_position..]
     }
 
     pub fn set_input(&mut self, input: impl Into<Arc<Vec<u8>>>) {
@@ -102,6 +107,20 @@ pub struct Output {
     /// With a console, the two streams go there and are not kept.
     pub console: Option<Arc<dyn Console>>,
     pub errands: Errands,
+    /// The instruction that last looked for a key when none was left, and the count before it.
+    pub(crate) starved: Option<(u64, u64)>,
+    /// The count of instructions when a call first wanted a line of input, and found no whole one.
+    pub(crate) lacked_input_at: Option<u64>,
     /// The bytes that count towards the limit.
     pub(super) kept_bytes: u64,
+}
+
+impl Output {
+    /// Takes what has been printed, which then no longer counts towards the limit.
+    pub(crate) fn drain(&mut self) -> Vec<u8> {
+        let mut printed = std::mem::take(&mut self.stdout);
+        printed.append(&mut self.stderr);
+        self.kept_bytes = self.kept_bytes.saturating_sub(printed.len() as u64);
+        printed
+    }
 }

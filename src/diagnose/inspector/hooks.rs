@@ -117,6 +117,7 @@ impl Observer for Inspector<'_> {
         if self.leaves_trail(state) {
             self.add_to_trail(state, instruction);
         }
+        self.judging &= !state.world.devices.has_handled();
         if self.judging {
             self.moves_stack =
                 instruction.writes & self.scene.abi.stack_pointer.register_bit() != 0;

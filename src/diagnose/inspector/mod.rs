@@ -15,8 +15,8 @@ use super::stale_register::StaleRegisters;
 use super::trail::{REMEMBERED, Trail};
 use super::uninitialised::Uninitialised;
 use super::{
-    Calls, Extent, Finding, Frame, Inquiry, Kind, Moment, Scene, Stage, Target, endless_loop,
-    stack_overflow,
+    Calls, Extent, Finding, Frame, Inquiry, Kind, Moment, Scene, Stage, Target, devices,
+    endless_loop, stack_overflow,
 };
 use crate::isa::Duty;
 use crate::machine::{FaultKind, Machine, Slot, Slots, Stop};
@@ -226,6 +226,7 @@ impl<'a> Inspector<'a> {
             }
             _ => return None,
         };
+        finding = devices::add_waiting(scene, state, stop, finding);
         if self.found.cause.is_some() {
             finding = finding.following();
         }

@@ -1,7 +1,9 @@
 //! The memory map, and what a program finds in memory and registers when it starts.
 
+use std::ops::Range;
+
 use super::registers::{A0, GP, V0, integer};
-use super::{ABI, Dialect};
+use super::{ABI, Dialect, coprocessor};
 use crate::asm::Image;
 use crate::isa::map_stack;
 use crate::isa::risc::{map_statics, place_arguments};
@@ -17,6 +19,13 @@ const STACK_TOP: u64 = 0x8000_0000;
 pub(crate) const KERNEL_TEXT: u64 = 0x8000_0000;
 pub(crate) const KERNEL_DATA: u64 = 0x9000_0000;
 
+/// The data segments, and what the devices leave of their own.
+pub(super) const SPARE_IN_MARS: &[Range<u64>] = &[
+    EXTERN..0x1040_0000,
+    KERNEL_DATA..0x9040_0000,
+    0xFFFF_0028..1 << 32,
+];
+
 const WORD: u64 = 4;
 
 pub(crate) fn boot(state: &mut State, image: &Image, dialect: Dialect, argv: Option<&[Vec<u8>]>) {
@@ -26,6 +35,7 @@ pub(crate) fn boot(state: &mut State, image: &Image, dialect: Dialect, argv: Opt
     };
     map_statics(state, image, &ABI, EXTERN..usual_heap);
     state.set(integer(GP), GLOBAL_POINTER);
+    coprocessor::boot(state, dialect);
 
     let name = (dialect == Dialect::Spim).then_some(b"program".as_slice());
     let arguments: Vec<&[u8]> = match argv {

@@ -3,6 +3,7 @@
 mod advice;
 mod assembler;
 mod calls;
+mod coprocessor;
 mod habits;
 mod handbook;
 mod memory;
@@ -120,6 +121,10 @@ impl Isa for Mips {
             Dialect::Mars => argument_styles!(Dialect::Mars),
             Dialect::Spim => argument_styles!(Dialect::Spim),
         }
+    }
+
+    fn has_keyboard(&self) -> bool {
+        true
     }
 
     fn abi(&self) -> &'static Abi {

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use super::assembler::SYNTAX;
 use super::registers::{A0, V0, float, integer};
 use super::step::Step;
-use super::traps::HANDLER;
-use super::{Dialect, advice};
+use super::{Dialect, advice, coprocessor};
 use crate::asm::{Image, Loc};
 use crate::isa::services::{Convention, FloatRegister, Service, Style};
 use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
@@ -16,7 +15,6 @@ use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
 pub(crate) struct Code {
     image: Arc<Image>,
     dialect: Dialect,
-    handler: Option<u64>,
     /// The lines that use a name which nothing defines. SPIM minds only if it gets to one.
     unfinished: FxHashMap<Loc, String>,
 }
@@ -25,7 +23,6 @@ impl Code {
     pub(crate) fn new(image: Arc<Image>, dialect: Dialect) -> Self {
         let undefined = image.undefined.iter();
         Self {
-            handler: image.line_at(HANDLER).map(|_| HANDLER),
             unfinished: undefined
                 .map(|used| (used.loc, used.name.clone()))
                 .collect(),
@@ -55,12 +52,15 @@ impl Program for Code {
             values: decoded.values,
             pc,
             dialect: self.dialect,
-            handler: self.handler,
         });
         Ok(())
     }
 
-    fn trap(&self, _: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+    fn trap(&self, trap: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+        if trap != 0 {
+            coprocessor::trap(trap, guest);
+            return Ok(());
+        }
         let number = guest.get(integer(V0), Width::W32);
         let Some(service) = Service::numbered(number) else {
             let message = format!(

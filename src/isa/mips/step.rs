@@ -15,8 +15,6 @@ pub(crate) struct Step<'a> {
     pub values: [i64; MAX_OPERANDS],
     pub pc: u64,
     pub dialect: Dialect,
-    /// The address of the program's own exception handler, if it has one.
-    pub handler: Option<u64>,
 }
 
 impl Step<'_> {

@@ -7,7 +7,7 @@ use super::dialect::Dialect;
 use super::float::Operation;
 use super::registers::{RA, f, x};
 use super::table::{Action, Change};
-use super::{RiscV, atomic, control, float};
+use super::{RiscV, atomic, control, float, handler};
 use crate::asm::{Image, SegmentKind};
 use crate::isa::ieee::Format;
 use crate::isa::runtime::Runtime;
@@ -223,10 +223,15 @@ impl Program for Code {
                 };
                 let writes = change == Change::Write || c != 0;
                 control::lower(out, full, a, b, change, writes.then_some(source))?;
+                if writes {
+                    handler::lower_change(out, b);
+                }
             }
             Action::EnvironmentCall => out.trap(Trap::System.number()),
             Action::Break if self.isa.dialect == Dialect::QtRvSim => out.push(Op::Halt),
             Action::Break | Action::Nothing => {}
+            Action::Wait => out.trap(Trap::Wait.number()),
+            Action::ReturnFromTrap(control::UEPC) => out.trap(Trap::LeaveHandler.number()),
             Action::ReturnFromTrap(csr) => out.jump(control::slot(csr)?),
             Action::Unimplemented => {
                 return Err(Stop::fault(

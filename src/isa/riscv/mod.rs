@@ -9,6 +9,7 @@ mod dialect;
 mod float;
 mod habits;
 mod handbook;
+mod handler;
 mod lower;
 mod process;
 mod records;
@@ -81,6 +82,10 @@ impl Isa for RiscV {
 
     fn lets_input_overrun(&self) -> bool {
         self.dialect == Dialect::QtRvSim
+    }
+
+    fn has_keyboard(&self) -> bool {
+        self.dialect == Dialect::Rars
     }
 
     fn abi(&self) -> &'static Abi {

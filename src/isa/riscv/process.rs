@@ -20,8 +20,10 @@ pub(crate) fn boot(state: &mut State, image: &Image, isa: RiscV, argv: Option<&[
     let map = dialect.memory_map();
     map_statics(state, image, abi, map.statics);
     state.set(GP, map.global_pointer);
-    if dialect == Dialect::QtRvSim {
-        serial::map_devices(state);
+    match dialect {
+        Dialect::Rars => super::handler::boot(state, isa.word()),
+        Dialect::QtRvSim => serial::map_devices(state),
+        Dialect::Venus | Dialect::Linux => {}
     }
     // A compiler's `main` expects what C promises, and one by hand what its simulator does.
     let main = image

@@ -20,7 +20,7 @@ pub(super) use self::repeat::Prover;
 pub(super) use self::tally::Tally;
 use self::thread::Thread;
 use super::pipeline::Paths;
-use super::{Code, Op, StandIn, State, Stop, Value, step};
+use super::{Code, Op, StandIn, State, Stop, Value, devices, step};
 
 /// The instructions that run between returns to the loop below. Without optimisation every cell
 /// takes a frame of the host's stack until then.
@@ -36,6 +36,8 @@ enum Left {
     Otherwise,
     /// Just before some pushes, one of which may fault.
     ForExactEngine,
+    /// Just before an instruction that needs a device, spare memory or the program's handler.
+    ForDevice,
 }
 
 #[derive(Default)]
@@ -66,12 +68,13 @@ impl Engine {
     ) -> Result<u64, Stop> {
         let mut exit_taken: Option<usize> = None;
         loop {
-            let room = until
+            let alarm = state.world.devices.alarm();
+            let room = (until.min(alarm))
                 .saturating_sub(state.instructions)
                 .saturating_sub(trace::LONGEST);
             let is_stale = !state.world.rewritten.is_empty();
             if room == 0 || self.thread.cells.len() > MOST_CELLS || is_stale {
-                return Ok(u64::MAX);
+                return Ok(alarm.max(state.instructions + 1));
             }
             let start = match self.trace_at(code, state) {
                 Ok(start) => start,
@@ -92,6 +95,10 @@ impl Engine {
                 Left::ByExit(exit) => Some(exit),
                 Left::Otherwise => None,
                 Left::ForExactEngine => return Ok(state.instructions + 1),
+                Left::ForDevice => match prover.and_then(|prover| prover.look(state)) {
+                    Some(period) => return Err(Stop::EndlessLoop { period }),
+                    None => return Ok(state.instructions + 1),
+                },
             };
             if let Some(period) = prover.as_mut().and_then(|prover| prover.look(state)) {
                 return Err(Stop::EndlessLoop { period });
@@ -157,7 +164,7 @@ impl Engine {
             return Ok(Left::ForExactEngine);
         }
         let trap = |number, state: &mut State| {
-            step::trap(&*code.program, number, state, last.next, None).map(|next| state.pc = next)
+            step::trap(&*code.program, number, state, last.next).map(|next| state.pc = next)
         };
         let outcome = match last.op {
             Op::Trap { number } => trap(number, state),
@@ -165,6 +172,11 @@ impl Engine {
                 .or_else(|stop| trap(StandIn::after(&*code.program, stop)?, state)),
         };
         state.set(pointer, last.skew.undo(state.stack_pointer()));
+        if let (Err(stop), false) = (&outcome, matches!(last.op, Op::Trap { .. }))
+            && devices::may_take(state, stop)
+        {
+            return Ok(Left::ForDevice);
+        }
         if matches!(outcome, Ok(()) | Err(Stop::Exit(_))) {
             last.after.since(last.before).pay(state);
         }

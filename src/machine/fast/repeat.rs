@@ -114,7 +114,8 @@ impl Sighting {
             self.byte = first_difference(&memory.bytes, &now.bytes).unwrap_or_default();
             return None;
         }
-        (*world == state.world && state.instructions > *count).then(|| state.instructions - count)
+        let repeats = *world == state.world && world.devices.is_quiet();
+        (repeats && state.instructions > *count).then(|| state.instructions - count)
     }
 }
 

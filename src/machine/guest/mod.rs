@@ -91,7 +91,7 @@ impl Guest<'_> {
                 size,
                 write,
             };
-            self.state.bus.check(reach)?;
+            self.state.admit(reach)?;
             self.work(size)?;
             self.record_reach(reach);
         }

@@ -40,7 +40,7 @@ impl Guest<'_> {
 
     fn reach_as_far_as(&mut self, address: u64, size: u64) -> Result<(), Stop> {
         if let Some(refused) = self.state.memory().first_refused(address, size, false) {
-            self.state.bus.check(Reach {
+            self.state.admit(Reach {
                 address: refused,
                 size: 1,
                 write: false,

@@ -81,13 +81,17 @@ impl Guest<'_> {
 
     /// The unread input. It holds at least the rest of a line, unless the input has ended.
     pub fn input(&mut self) -> &[u8] {
+        let count = self.state.instructions;
         let State { world, output, .. } = &mut *self.state;
         if let Some(console) = &output.console
             && world.input_position == world.input.len()
         {
             Arc::make_mut(&mut world.input).extend(console.read_line());
         }
-        &world.input[world.input_position..]
+        if !world.unread_input().ends_with(b"\n") {
+            output.lacked_input_at.get_or_insert(count);
+        }
+        world.unread_input()
     }
 
     /// Moves past bytes that [`Self::input`] showed.
@@ -98,11 +102,15 @@ impl Guest<'_> {
 
     /// Takes the rest of the line with its end, or its first `most` bytes.
     pub fn read_line(&mut self, most: u64) -> Vec<u8> {
+        let lacked = self.state.output.lacked_input_at;
         let input = self.input();
         let input = &input[..most.min(input.len() as u64) as usize];
         let length = memchr::memchr(b'\n', input).map_or(input.len(), |end| end + 1);
         let line = input[..length].to_vec();
         self.consume_input(line.len());
+        if line.len() as u64 == most || line.ends_with(b"\n") {
+            self.state.output.lacked_input_at = lacked;
+        }
         line
     }
 

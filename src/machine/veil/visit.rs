@@ -190,7 +190,7 @@ impl Visit<'_> {
         ended
     }
 
-    fn reach(&self, place: Place, write: bool) -> Result<Reach, Stop> {
+    fn reach(&mut self, place: Place, write: bool) -> Result<Reach, Stop> {
         let (address, size) = (
             place.address.resolve(&self.state.slots),
             place.width.bytes(),
@@ -203,7 +203,7 @@ impl Visit<'_> {
         if place.mode == Mode::Aligned && !address.is_multiple_of(size) {
             return Err(Stop::reaching(FaultKind::Misaligned, reach));
         }
-        self.state.bus.check(reach).map(|()| reach)
+        self.state.admit(reach).map(|()| reach)
     }
 
     /// What was printed and written, less the frames that are gone, and in an order that tells nothing.

@@ -4,7 +4,7 @@ use super::{Row, opcode};
 use crate::isa::mips::registers::{HI, LO};
 use crate::isa::mips::slots::*;
 use crate::isa::mips::step::Step;
-use crate::isa::mips::traps::{Cause, DIFFERENCE_OVERFLOWS, SUM_OVERFLOWS};
+use crate::isa::mips::traps::{DIFFERENCE_OVERFLOWS, SUM_OVERFLOWS};
 use crate::isa::risc::{Slot as Field, instruction as row};
 use crate::machine::Width::{W8, W16, W32, W64};
 use crate::machine::{Alu, Cond, Function, Slot, Test, Value};
@@ -84,18 +84,15 @@ fn add(step: &mut Step, b: Value) {
     // `add rd, rs, $zero` is how many programs copy, and a copy must not count as a use.
     let is_zero = |value| matches!(value, Value::Slot(Slot::ZERO) | Value::Const(0));
     if !is_zero(step.register(1).into()) && !is_zero(b) {
-        step.raise_if(
-            step.test(Cond::AddOverflows, 1, b),
-            Cause::Overflow,
-            &SUM_OVERFLOWS,
-        );
+        let overflows = step.test(Cond::AddOverflows, 1, b);
+        step.out.fault_if(overflows, &SUM_OVERFLOWS);
     }
     step.alu(Alu::Add, b);
 }
 
 fn subtract(step: &mut Step) {
     let overflows = step.test(Cond::SubOverflows, 1, step.register(2));
-    step.raise_if(overflows, Cause::Overflow, &DIFFERENCE_OVERFLOWS);
+    step.out.fault_if(overflows, &DIFFERENCE_OVERFLOWS);
     step.alu(Alu::Sub, step.register(2));
 }
 

@@ -2,10 +2,9 @@
 
 use super::{Row, by_rt, opcode};
 use crate::isa::mips::Dialect;
-use crate::isa::mips::registers::{RA, integer, system};
+use crate::isa::mips::registers::{RA, integer};
 use crate::isa::mips::slots::*;
 use crate::isa::mips::step::Step;
-use crate::isa::mips::traps::{Cause, RETURN_REGISTER};
 use crate::isa::risc::{Slot as Field, instruction as row};
 use crate::machine::Cond::{self, Eq, Ge, GeU, Gt, Le, Lt, LtU, Ne};
 use crate::machine::Width::W32;
@@ -44,7 +43,7 @@ pub(crate) const BRANCHES: &[Row] = &[
 #[rustfmt::skip]
 pub(crate) const SYSTEM: &[Row] = &[
     row("syscall", &[], 0x0C, |s| s.out.trap(0), "Make the system call whose number is in $v0"),
-    row("break", &[BREAK_CODE], 0x0D, |s| s.trap_if(Test::ALWAYS, Cause::Break, s.values[0]), "Raise an exception"),
+    row("break", &[BREAK_CODE], 0x0D, |s| s.trap_if(Test::ALWAYS, s.values[0]), "Raise an exception"),
     row("teq", TRAP_ON_TWO, 0x34, |s| trap_on_two(s, Eq), "Raise an exception if rs == rt"),
     row("tne", TRAP_ON_TWO, 0x36, |s| trap_on_two(s, Ne), "Raise an exception if rs != rt"),
     row("tge", TRAP_ON_TWO, 0x30, |s| trap_on_two(s, Ge), "Raise an exception if rs >= rt"),
@@ -57,9 +56,9 @@ pub(crate) const SYSTEM: &[Row] = &[
     row("tgeiu", TRAP_ON_ONE, by_rt(0x09), |s| trap_on_one(s, GeU), "Raise an exception if rs >= i16, unsigned"),
     row("tlti", TRAP_ON_ONE, by_rt(0x0A), |s| trap_on_one(s, Lt), "Raise an exception if rs < i16"),
     row("tltiu", TRAP_ON_ONE, by_rt(0x0B), |s| trap_on_one(s, LtU), "Raise an exception if rs < i16, unsigned"),
-    row("mfc0", &[RT, CONTROL], COPROCESSOR_0, |s| s.out.mov(W32, s.register(0), system(s.values[1])), "rt = a register of coprocessor 0"),
-    row("mtc0", &[RT, CONTROL], COPROCESSOR_0 | 4 << 21, |s| s.out.mov(W32, system(s.values[1]), s.register(0)), "A register of coprocessor 0 = rt"),
-    row("eret", &[], COPROCESSOR_0 | 1 << 25 | 0x18, |s| s.out.jump(system(RETURN_REGISTER)), "Leave the exception handler, for the address in register 14 of coprocessor 0"),
+    row("mfc0", &[RT, CONTROL], COPROCESSOR_0, |s| s.read_control(), "rt = a register of coprocessor 0"),
+    row("mtc0", &[RT, CONTROL], COPROCESSOR_0 | 4 << 21, |s| s.write_control(), "A register of coprocessor 0 = rt"),
+    row("eret", &[], COPROCESSOR_0 | 1 << 25 | 0x18, |s| s.leave_handler(), "Leave the exception handler, for the address in register 14 of coprocessor 0"),
     row("sync", &[SYNC_CODE], 0x0F, |_| {}, "Do nothing"),
     row("pref", &[HINT, OFFSET, BASE], opcode(0x33), |_| {}, "Do nothing"),
     row("cache", &[HINT, OFFSET, BASE], opcode(0x2F), |_| {}, "Do nothing"),
@@ -116,13 +115,9 @@ fn call_on_sign(step: &mut Step, cond: Cond, otherwise: u64) {
 }
 
 fn trap_on_two(step: &mut Step, cond: Cond) {
-    step.trap_if(
-        step.test(cond, 0, step.register(1)),
-        Cause::Trap,
-        step.values[2],
-    );
+    step.trap_if(step.test(cond, 0, step.register(1)), step.values[2]);
 }
 
 fn trap_on_one(step: &mut Step, cond: Cond) {
-    step.trap_if(step.test(cond, 0, step.constant(1)), Cause::Trap, 0);
+    step.trap_if(step.test(cond, 0, step.constant(1)), 0);
 }

@@ -7,7 +7,6 @@ use crate::isa::mips::Dialect;
 use crate::isa::mips::registers::{FLOAT_STATUS, flag};
 use crate::isa::mips::slots::*;
 use crate::isa::mips::step::Step;
-use crate::isa::mips::traps::Cause;
 use crate::isa::risc::instruction as row;
 use crate::machine::Width::{self, W32, W64};
 use crate::machine::{Alu, Cond, Mode, Place, Slot, Test};
@@ -37,9 +36,9 @@ pub(crate) const MOVES: &[Row] = &[
 ];
 
 /// MARS wants a double on a multiple of 8, and SPIM on a multiple of 4.
-fn halves(step: &mut Step, cause: Cause) -> [(Slot, Place); 2] {
+fn halves(step: &mut Step) -> [(Slot, Place); 2] {
     let (low, high) = step.pair(0);
-    let first = place(step, W32, cause);
+    let first = place(step, W32);
     let second = Place {
         address: first.address.plus(4),
         mode: Mode::Continued,
@@ -50,7 +49,7 @@ fn halves(step: &mut Step, cause: Cause) -> [(Slot, Place); 2] {
 
 fn load_double(step: &mut Step) {
     if step.dialect == Dialect::Spim {
-        for (half, place) in halves(step, Cause::BadLoad) {
+        for (half, place) in halves(step) {
             step.out.load(half, place);
         }
     } else {
@@ -62,7 +61,7 @@ fn load_double(step: &mut Step) {
 
 fn store_double(step: &mut Step) {
     if step.dialect == Dialect::Spim {
-        for (half, place) in halves(step, Cause::BadStore) {
+        for (half, place) in halves(step) {
             step.out.store(place, half);
         }
     } else {

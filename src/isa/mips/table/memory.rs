@@ -1,11 +1,8 @@
 //! Loads and stores.
 
 use super::{Row, opcode};
-use crate::isa::mips::memory::TEXT;
-use crate::isa::mips::registers::system;
 use crate::isa::mips::slots::*;
 use crate::isa::mips::step::Step;
-use crate::isa::mips::traps::{BAD_ADDRESS_REGISTER, Cause};
 use crate::isa::risc::{Slot as Field, instruction as row};
 use crate::machine::Width::{self, W8, W16, W32};
 use crate::machine::{Address, Alu, Cond, Mode, Place, Slot, Test};
@@ -34,36 +31,27 @@ fn address(step: &Step) -> Address {
     Address::new(W32, step.register(2), step.values[1])
 }
 
-/// What the second and third operands name. A program's own handler is given an address that is
-/// misaligned or lies below the code.
-pub(super) fn place(step: &mut Step, width: Width, cause: Cause) -> Place {
-    let address = address(step);
-    if let Some(handler) = step.handler.filter(|&handler| step.pc < handler) {
-        let bad = system(BAD_ADDRESS_REGISTER);
-        step.out.lea(bad, address);
-        for (cond, b) in [(Cond::SomeBits, width.bytes() - 1), (Cond::LtU, TEXT)] {
-            step.enter_handler_if(Test::new(cond, W32, bad, b), cause, handler);
-        }
-    }
+/// What the second and third operands name.
+pub(super) fn place(step: &Step, width: Width) -> Place {
     Place {
-        address,
+        address: address(step),
         width,
         mode: Mode::Aligned,
     }
 }
 
 pub(super) fn load(step: &mut Step, width: Width, to: Slot) {
-    let place = place(step, width, Cause::BadLoad);
+    let place = place(step, width);
     step.out.load(to, place);
 }
 
 fn load_signed(step: &mut Step, width: Width) {
-    let place = place(step, width, Cause::BadLoad);
+    let place = place(step, width);
     step.out.load_signed(W32, step.register(0), place);
 }
 
 pub(super) fn store(step: &mut Step, width: Width, from: Slot) {
-    let place = place(step, width, Cause::BadStore);
+    let place = place(step, width);
     step.out.store(place, from);
 }
 

@@ -3,7 +3,7 @@
 mod heap;
 pub(crate) mod library;
 mod listing;
-mod rars;
+pub(super) mod rars;
 pub(crate) mod serial;
 mod venus;
 
@@ -11,7 +11,7 @@ pub(crate) use listing::listed;
 
 use super::dialect::Dialect;
 use super::registers::{A, FA};
-use super::{RiscV, control};
+use super::{RiscV, control, handler};
 use crate::isa::runtime::Runtime;
 use crate::isa::services::{Convention, FloatRegister, Style};
 use crate::machine::{Guest, OpenMode, Stop, Width};
@@ -21,6 +21,10 @@ use crate::machine::{Guest, OpenMode, Stop, Width};
 pub(crate) enum Trap {
     System,
     SerialPort,
+    /// A control register that lets interrupts in has been written.
+    ControlChanged,
+    LeaveHandler,
+    Wait,
     /// With the address that was reached.
     Library(u64),
     Counter {
@@ -34,6 +38,9 @@ impl Trap {
         match self {
             Self::System => 0,
             Self::SerialPort => 1,
+            Self::ControlChanged => 1 | 1 << 2,
+            Self::LeaveHandler => 1 | 2 << 2,
+            Self::Wait => 1 | 3 << 2,
             Self::Library(address) => 2 | (address as u32) << 2,
             Self::Counter { rd, csr } => 3 | (rd as u32) << 2 | (csr as u32) << 7,
         }
@@ -43,7 +50,12 @@ impl Trap {
         let rest = i64::from(number >> 2);
         match number & 3 {
             0 => Self::System,
-            1 => Self::SerialPort,
+            1 => match rest {
+                0 => Self::SerialPort,
+                1 => Self::ControlChanged,
+                2 => Self::LeaveHandler,
+                _ => Self::Wait,
+            },
             2 => Self::Library(rest as u64),
             _ => Self::Counter {
                 rd: rest & 31,
@@ -63,6 +75,13 @@ pub(crate) fn run(
         Trap::System if isa.dialect == Dialect::Venus => venus::call(guest),
         Trap::System => rars::call(guest, isa, runtime.is_some()),
         Trap::SerialPort => serial::serve(guest),
+        // Any trap has the next interrupt planned anew.
+        Trap::ControlChanged => Ok(()),
+        Trap::LeaveHandler => {
+            handler::leave(guest);
+            Ok(())
+        }
+        Trap::Wait => guest.wait_for_interrupt(),
         Trap::Library(address) => runtime.map_or(Ok(()), |runtime| runtime.reach(guest, address)),
         Trap::Counter { rd, csr } => {
             control::read_counter(guest, isa.word(), rd, csr);

@@ -53,6 +53,7 @@ pub(crate) enum Action {
     Break,
     /// Goes to the address in this control register.
     ReturnFromTrap(i64),
+    Wait,
     Unimplemented,
     Nothing,
 }

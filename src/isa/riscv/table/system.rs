@@ -1,6 +1,6 @@
 //! System calls, fences and the control registers.
 
-use super::Action::{self, Break, EnvironmentCall, Nothing, ReturnFromTrap, Unimplemented};
+use super::Action::{self, Break, EnvironmentCall, Nothing, ReturnFromTrap, Unimplemented, Wait};
 use super::Change::{self, ClearBits, SetBits, Write};
 use super::slots::{AFTER, BEFORE, CSR, CSR_IMMEDIATE, RD, RS1};
 use super::{Family, ZERO, bits};
@@ -22,8 +22,8 @@ pub(crate) const SYSTEM: Family = Family {
         instruction("ecall", &[], 0x0000_0073, EnvironmentCall, "make the system call whose number is in a7 (in Venus, a0)"),
         instruction("ebreak", &[], 0x0010_0073, Break, "do nothing (in QtRvSim, end the program)"),
         instruction("unimp", &[], 0xC000_1073, Unimplemented, "fault"),
-        instruction("wfi", &[], 0x1050_0073, Nothing, "do nothing, since there are no interrupts"),
-        instruction("uret", &[], 0x0020_0073, ReturnFromTrap(UEPC), "go to the address in uepc"),
+        instruction("wfi", &[], 0x1050_0073, Wait, "wait for an interrupt, if one is to come"),
+        instruction("uret", &[], 0x0020_0073, ReturnFromTrap(UEPC), "leave the trap handler, for the address in uepc"),
         instruction("mret", &[], 0x3020_0073, ReturnFromTrap(MEPC), "go to the address in mepc"),
         instruction("fence", &[BEFORE, AFTER], 0x0000_000F, Nothing, "do nothing, since there is one processor"),
         instruction("fence.tso", &[], 0x8330_000F, Nothing, "do nothing"),
