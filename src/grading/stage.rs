@@ -119,9 +119,11 @@ impl Grader {
     ) -> Option<Staged> {
         let input = result.repeat.map_or(0, |repeat| repeat.number as usize - 1);
         let case = Case::new(&chosen.test, Cow::Borrowed(&chosen.cases[input]));
-        let last = program.run(&case).map_or(0, |run| run.step);
+        let run = program.run(&case);
+        let (last, is_fenced) = run.map_or((0, false), |run| (run.step, run.is_fenced));
         let Program { process, sources } = &mut program;
         let mut setup = Setup::new(process, sources, &case.test).ok()?;
+        process.state_mut().world.devices.fence_if(is_fenced);
         let places = places(Probe::of(process), &case, &setup);
         setup.begin(process, 0);
         let mut starts = Starts::new(process.state().clone());

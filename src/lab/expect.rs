@@ -1,7 +1,7 @@
 //! What a test wants of the state after a run.
 
 use super::spanned::schema_like;
-use super::{Named, Shape, Spanned, Value, Width};
+use super::{Drawing, Named, Shape, Spanned, Value, Width};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::fmt;
@@ -30,6 +30,8 @@ pub struct Expect {
     pub stdout: Option<Value>,
     /// What files hold, by name.
     pub files: Named<Value>,
+    /// The picture on `machine.display`.
+    pub display: Option<Spanned<Drawing>>,
     /// The exit status.
     pub exit: Option<Spanned<i64>>,
     /// A kind of fault that must happen.
@@ -52,6 +54,7 @@ pub enum Part {
     Stack,
     Exit,
     Files,
+    Display,
     Ram(String),
     Register(String),
     /// Refused when the lab is validated, with the nearest valid name.
@@ -61,7 +64,7 @@ pub enum Part {
 schema_like!(for Part: String);
 
 impl Part {
-    const PLAIN: [(&str, Part); 10] = [
+    const PLAIN: [(&str, Part); 11] = [
         ("return", Self::Result(None)),
         ("return.text", Self::ResultText),
         ("return.list", Self::ResultLinked(Shape::List)),
@@ -72,6 +75,7 @@ impl Part {
         ("stack", Self::Stack),
         ("exit", Self::Exit),
         ("files", Self::Files),
+        ("display", Self::Display),
     ];
 
     pub(super) fn names() -> Vec<String> {
@@ -137,6 +141,7 @@ impl Expect {
         self.stack = self.stack.take().or(other.stack);
         self.result = self.result.take().or(other.result);
         self.stdout = self.stdout.take().or(other.stdout);
+        self.display = self.display.take().or(other.display);
         self.exit = self.exit.take().or(other.exit);
         self.fault = self.fault.take().or(other.fault);
         for (index, value) in other.args.into_iter().enumerate() {
@@ -150,7 +155,7 @@ impl Expect {
 
     pub(super) fn checks_nothing(&self) -> bool {
         let ends = self.stack.is_some() || self.exit.is_some() || self.fault.is_some();
-        !ends && self.values().all(Value::checks_nothing)
+        !ends && self.display.is_none() && self.values().all(Value::checks_nothing)
     }
 }
 
@@ -174,6 +179,7 @@ impl fmt::Display for Expect {
             ("args", (!self.args.is_empty()).then(|| list(&self.args))),
             ("stdout", self.stdout.as_ref().map(Value::to_string)),
             ("files", table(&self.files)),
+            ("display", self.display.as_ref().map(Spanned::to_string)),
             ("exit", self.exit.as_ref().map(Spanned::to_string)),
             ("fault", self.fault.as_ref().map(|kind| quoted(kind))),
         ];

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::devices::{Keyboard, Screen};
 use super::pipeline::Pipeline;
 use super::spanned::Either;
 use super::{Mistake, Spanned};
@@ -28,6 +29,10 @@ pub struct Hardware {
     l3: Option<Spanned<Level>>,
     /// 200 cycles by default.
     ram: Option<Spanned<Price>>,
+    /// None by default.
+    pub(crate) display: Option<Spanned<Screen>>,
+    /// How fast the keys come.
+    pub(crate) keyboard: Option<Spanned<Keyboard>>,
     /// None by default; `true` is `{ forwarding = true, flush = 3, predictor = "not-taken" }`.
     pipeline: Option<Spanned<Pipeline>>,
 }

@@ -1,6 +1,7 @@
 //! Reads and validates a lab's spec into plain types. It knows nothing of how anything runs.
 
 mod budget;
+mod devices;
 mod error;
 mod expect;
 mod failing;
@@ -27,6 +28,7 @@ mod wording;
 
 pub use budget::{Allowance, Amount};
 pub(crate) use budget::{Budget, Slope};
+pub(crate) use devices::Drawing;
 pub use error::{LabError, Mistake};
 pub(crate) use expect::{Expect, Part};
 #[cfg(feature = "host")]

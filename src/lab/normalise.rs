@@ -35,6 +35,7 @@ pub(super) fn gather_steps(test: &mut Spanned<Test>, mistakes: &mut Vec<Mistake>
             stdout,
             exit,
             fault,
+            display,
             args,
             ..
         } = expect;
@@ -44,6 +45,7 @@ pub(super) fn gather_steps(test: &mut Spanned<Test>, mistakes: &mut Vec<Mistake>
             stdout.is_some(),
             exit.is_some(),
             fault.is_some(),
+            display.is_some(),
             !args.is_empty(),
         ]
     };

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::failing::Failing;
-use super::{Budget, Draws, Expect, Form, Named, Part, Rules, Spanned, Value};
+use super::{Budget, Drawing, Draws, Expect, Form, Named, Part, Rules, Spanned, Value};
 
 /// One way to try a submission.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -32,7 +32,7 @@ pub struct Test {
     pub(super) expect: Expect,
     /// Parts of the state that must equal the solution's: `return`, `return.i64`, `return.text`,
     /// `return.list`, `return.tree`, `args`, `stdout`, `stdout.numbers`, `stack`,
-    /// `exit`, `files`, `ram.LABEL` or `registers.NAME`.
+    /// `exit`, `files`, `display`, `ram.LABEL` or `registers.NAME`.
     pub(super) same_as_solution: Vec<Spanned<Part>>,
     /// Functions for which the solution's stand in, so that a mistake in them costs nothing here.
     /// The students' copy runs the student's own.
@@ -90,6 +90,8 @@ pub struct Given {
     pub argv: Vec<Value>,
     /// Files that the program can open, by name.
     pub files: Named<Value>,
+    /// The picture on `machine.display`, which is otherwise black.
+    pub display: Option<Spanned<Drawing>>,
     /// Calls for memory and files that fail.
     pub fail: Failing,
 }
@@ -146,6 +148,15 @@ impl Test {
     /// Whether it calls functions rather than running the whole program.
     pub fn calls(&self) -> bool {
         self.steps.iter().any(|step| step.call.is_some())
+    }
+
+    pub(crate) fn uses_display(&self) -> bool {
+        let mut parts = self.steps.iter().flat_map(|step| &step.same_as_solution);
+        let frozen = self.frozen.iter().flat_map(|frozen| &frozen.expect);
+        let mut expected = self.steps.iter().map(|step| &step.expect).chain(frozen);
+        self.given.display.is_some()
+            || parts.any(|part| part.item == Part::Display)
+            || expected.any(|expect| expect.display.is_some())
     }
 
     /// The names in `from_solution`, in order and once each.

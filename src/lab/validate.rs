@@ -60,6 +60,7 @@ pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
             test.not_at_home = std::mem::take(&mut test.from_solution);
         }
     }
+    super::devices::validate(spec.machine.display.as_ref(), &mut spec.tests, mistakes);
 }
 
 pub(super) fn unknown_format(format: &Spanned<u64>) -> Mistake {

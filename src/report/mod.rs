@@ -8,8 +8,9 @@ mod diff;
 pub mod file;
 pub mod html;
 pub mod listing;
-mod outline;
+pub(crate) mod outline;
 pub mod page;
+pub(crate) mod picture;
 #[cfg(feature = "host")]
 pub mod platform;
 pub mod profile;

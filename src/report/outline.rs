@@ -209,7 +209,7 @@ pub(crate) fn brief(graded: &Graded, test: &TestResult) -> String {
             let cell = cells.shown.iter().find(|cell| cell.wrong)?;
             Some((&cell.place, cell.expected.as_ref()?, cell.actual.as_ref()?))
         }
-        Difference::Stack { .. } | Difference::Text { .. } => None,
+        Difference::Stack { .. } | Difference::Text { .. } | Difference::Picture(_) => None,
     });
     let what = match (wrong_value, own_problems(graded, test).first()) {
         (Some((name, expected, actual)), _) => format!("{name} is {actual}, not {expected}"),

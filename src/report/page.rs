@@ -1,6 +1,6 @@
 //! Lays out text for a terminal. Whatever goes on a page is made printable first.
 
-use annotate_snippets::renderer::{AnsiColor, Style};
+use annotate_snippets::renderer::{Ansi256Color, AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{Escape, one_line, untabbed};
@@ -156,6 +156,16 @@ impl Page {
         self.pad(indent);
         self.text.push_str(line);
         self.end_line();
+    }
+
+    /// Two pixels to a character, the upper and the lower, each by its number among 256 colours.
+    pub(super) fn pixels(&mut self, pairs: impl Iterator<Item = (u8, Option<u8>)>) {
+        for run in pairs.collect::<Vec<_>>().chunk_by(PartialEq::eq) {
+            let (upper, lower) = run[0];
+            let style = Ansi256Color(upper).on_default();
+            let style = style.bg_color(lower.map(|it| Ansi256Color(it).into()));
+            self.text += &format!("{style}{}{style:#}", "▀".repeat(run.len()));
+        }
     }
 
     pub(super) fn pad(&mut self, columns: usize) {

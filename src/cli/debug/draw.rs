@@ -60,14 +60,26 @@ fn arrange(body: Rect, stepper: &Stepper) -> Vec<(Pane, Rect)> {
     let wide = lower
         .last()
         .filter(|pane| matches!(pane, Pane::Window | Pane::Panel));
+    let is_picture = wide == Some(&Pane::Panel)
+        && (stepper.shown_panel()).is_some_and(|shown| shown.picture.is_some());
     let height = match (wide, stepper.shown_panel()) {
         _ if lower.is_empty() => 0,
-        (Some(Pane::Panel), Some(shown)) => {
+        (Some(Pane::Panel), Some(shown)) if !is_picture => {
             (panel::height(shown) + 1).min(body.height.div_ceil(2).into()) as u16
         }
         _ => (body.height / 3).clamp(6, 12),
     };
     let stacked = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]);
+    if is_picture {
+        let [left, side] = sides.areas(body);
+        let [source, below] = stacked.areas(left);
+        let beside = Some(stepper.beside).filter(|pane| stepper.panes().contains(pane));
+        return vec![
+            (Pane::Source, source),
+            (Pane::Panel, side),
+            (beside.unwrap_or(Pane::Stack), below),
+        ];
+    }
     if let Some(&wide) = wide {
         let [above, below] = stacked.areas(body);
         let [source, side] = sides.areas(above);

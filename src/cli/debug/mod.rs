@@ -7,6 +7,7 @@ mod opener;
 mod overlay;
 mod panel;
 mod panes;
+mod picture;
 mod prompt;
 mod reload;
 mod screen;

@@ -10,7 +10,7 @@ use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
 use super::stepper::{Pane, Stepper};
-use super::{panel, window};
+use super::{panel, picture, window};
 use crate::asm::Loc;
 use crate::replay::Mark;
 use crate::report::step::{self, Row, RunState};
@@ -64,7 +64,10 @@ pub(crate) fn draw(frame: &mut Frame, area: Rect, stepper: &Stepper, pane: Pane)
             inner,
         ),
         Pane::Panel => {
-            let lines = |shown| panel::lines(shown, inner.height, selected);
+            let lines = |shown: &step::Panel| match &shown.picture {
+                Some(picture) => picture::lines(picture, inner),
+                None => panel::lines(shown, inner.height, selected),
+            };
             let lines = stepper.shown_panel().map(lines).unwrap_or_default();
             frame.render_widget(Paragraph::new(lines), inner);
         }

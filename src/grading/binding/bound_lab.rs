@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lender::Lender;
 use crate::asm::{self, Image, Role, Sources};
-use crate::isa::{self, Isa, Process};
+use crate::isa::{self, Fittings, Isa, Process};
 use crate::lab::{Lab, LabError, Mistake, Spanned};
 use crate::machine::{CacheShape, Hierarchy, Limits};
 
@@ -14,6 +14,7 @@ pub(crate) struct BoundLab {
     pub isa: &'static dyn Isa,
     pub hierarchy: Hierarchy,
     pub limits: Limits,
+    pub fittings: Fittings,
     pub support: Vec<asm::SourceFile>,
     /// The files that a student hands in, when there are several.
     pub submit: Vec<String>,
@@ -60,6 +61,7 @@ impl BoundLab {
         Ok(Self {
             lent: lent.map(|name| name.item.clone()).collect(),
             lender: None,
+            fittings: super::devices::fittings(isa, &spec.machine).map_err(|it| lab.error(it))?,
             isa,
             hierarchy: Hierarchy {
                 register_cycles: spec.machine.register_cycles(),
@@ -90,7 +92,9 @@ impl BoundLab {
     }
 
     pub(crate) fn load(&self, image: Arc<Image>) -> Process {
-        Process::new(self.isa, image, self.hierarchy, self.limits)
+        let mut process = Process::new(self.isa, image, self.hierarchy, self.limits);
+        process.fittings.clone_from(&self.fittings);
+        process
     }
 }
 

@@ -11,10 +11,11 @@ use crate::text::nearest;
 
 /// All that must hold before anything is given. It gives notes on what only just does.
 pub(crate) fn check_before_run(
-    process: &Process,
+    process: &mut Process,
     sources: &Sources,
     test: &Test,
 ) -> Result<Vec<Finding>, Box<Finding>> {
+    super::devices::connect(process, sources, test)?;
     let probe = Probe::of(process);
     if !test.calls() && would_start_in_support(probe.image) {
         return Err(Finding::new(
@@ -111,7 +112,7 @@ fn require_within<'v>(
         .try_for_each(|name| require(probe, sources, name, "needs the address of"))
 }
 
-fn require(
+pub(super) fn require(
     probe: Probe<'_>,
     sources: &Sources,
     label: &str,

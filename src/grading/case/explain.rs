@@ -1,5 +1,6 @@
 //! Turns a run's verdict into findings with lines, within a bound on what explaining may cost.
 
+use super::painter;
 use super::run::{Case, Run};
 use crate::diagnose::{
     Extent, Finding, Inquiry, Inspection, Kind, Misprint, MixUp, Moment, Target,
@@ -135,6 +136,9 @@ impl Program {
                     *note = inquiry.add_arguments(note.clone());
                 }
             }
+            if let Some(stray) = run.stray.and_then(|stray| inquiry.scene.stray(stray)) {
+                notes.insert(notes.partition_point(|it| it.step < stray.step), stray);
+            }
             for spent in run.overspent() {
                 let finding = budget::finding(spent, stack_unit);
                 problems.push(if effort.profiles {
@@ -201,6 +205,7 @@ fn with_line(inquiry: &mut Inquiry<'_>, run: &Run, wrong: &Wrong, traces: bool) 
     let mut finding = wrong.finding.clone();
     let targets = match &wrong.blame {
         Blame::Writer(targets) => targets,
+        Blame::Painter(targets) => return painter::with_line(inquiry, run, finding, targets),
         Blame::Nothing => return finding,
         Blame::LastLine => {
             let moment = inquiry.last_line();

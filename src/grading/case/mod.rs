@@ -2,5 +2,6 @@
 
 pub(crate) mod explain;
 pub(crate) mod facts;
+mod painter;
 pub(crate) mod run;
 mod surprises;

@@ -16,7 +16,7 @@ use crate::grading::values::probe::Probe;
 use crate::grading::values::registers;
 use crate::isa::{Link, Process, Scalar};
 use crate::lab::{Expect, Frozen, Test, Value};
-use crate::machine::{Errands, Slots, Stop};
+use crate::machine::{Errands, Slots, Stop, Stray};
 
 /// A test with nothing random left in it, and what the solution made of that input.
 pub(crate) struct Case<'g> {
@@ -58,6 +58,9 @@ pub(crate) struct Run {
     pub pc: u64,
     pub cost: Cost,
     pub errands: Errands,
+    pub stray: Option<Stray>,
+    /// Whether the simulator's spare memory was refused.
+    pub is_fenced: bool,
     /// A fault, endless loop or limit that the test did not ask for.
     pub fault: Option<Kind>,
     /// Whether the step ended so that its state was compared.
@@ -170,7 +173,17 @@ impl Program {
     /// Runs a case unobserved. It fails if the program lacks something that the test must give.
     pub(crate) fn run(&mut self, case: &Case<'_>) -> Result<Run, Box<Finding>> {
         let setup = Setup::new(&mut self.process, &self.sources, &case.test)?;
-        Ok(self.finish(case, setup))
+        let run = self.finish(case, setup);
+        if run.fault.is_none() || !self.process.state().has_overrun(&run.stop) {
+            return Ok(run);
+        }
+        // It fails either way, and is best told of where it left its own memory.
+        let setup = Setup::new(&mut self.process, &self.sources, &case.test)?;
+        self.process.state_mut().world.devices.fence_if(true);
+        Ok(Run {
+            is_fenced: true,
+            ..self.finish(case, setup)
+        })
     }
 
     /// Runs a case that has been set up.
@@ -193,6 +206,8 @@ impl Program {
             pc: 0,
             cost: Cost::default(),
             errands: Errands::default(),
+            stray: None,
+            is_fenced: false,
             fault: None,
             compared: false,
             found: Shortfall::default(),
@@ -209,6 +224,7 @@ impl Program {
             }
         }
         (run.pc, run.cost) = (process.state().pc, process.state().cost());
+        run.stray = process.state().world.devices.stray();
         run.errands = process.state().output.errands.clone();
         if run.fault.is_none() && run.step + 1 == case.test.steps.len() {
             run.budgets = budget::account(&case.answer.budget, &run.cost);
@@ -253,6 +269,7 @@ pub(crate) fn play(
     let Ok(mut setup) = Setup::new(process, sources, &case.test) else {
         return;
     };
+    process.state_mut().world.devices.fence_if(run.is_fenced);
     process.state_mut().output.console = console;
     let given: Vec<_> = setup.given.iter().map(|field| field.slot).collect();
     for step in 0..=run.step {

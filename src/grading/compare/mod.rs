@@ -2,6 +2,7 @@
 
 pub(crate) mod budget;
 pub(crate) mod ending;
+mod picture;
 mod ram;
 mod record;
 pub(crate) mod stack;
@@ -25,6 +26,8 @@ use crate::machine::Stop;
 pub(crate) enum Blame {
     /// The last to write the first of these that was written at all.
     Writer(Vec<(Target, Clue)>),
+    /// The last to draw each of these pixels.
+    Painter(Vec<(Target, Clue)>),
     /// The student's last line to run.
     LastLine,
     Nothing,
@@ -134,6 +137,9 @@ impl Comparison<'_> {
         self.arguments(&expect.args);
         self.linked_arguments(&expect.args);
         self.ram(&expect.ram);
+        if let Some(expected) = expect.display.as_ref().and_then(|it| it.picture()) {
+            self.picture(expected);
+        }
         if let Some(expected) = &expect.stack {
             self.stack(expected);
         }

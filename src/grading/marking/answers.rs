@@ -16,7 +16,8 @@ use crate::grading::values::show::is_node;
 use crate::grading::values::streams::is_textual;
 use crate::isa::Process;
 use crate::lab::{
-    Draws, Expect, Form, Frozen, Lab, Linked, Part, Shape, Spanned, Test, Value, Width, Wording,
+    Drawing, Draws, Expect, Form, Frozen, Lab, Linked, Part, Shape, Spanned, Test, Value, Width,
+    Wording,
 };
 use crate::machine::Stop;
 
@@ -105,6 +106,10 @@ impl Observation<'_> {
                 }
                 Part::Args => expect.args = self.arguments(),
                 Part::Stdout => expect.stdout = Some(stream(&state.output.stdout)),
+                Part::Display => {
+                    let drawing = state.picture().map(Drawing::Exact);
+                    expect.display = drawing.map(|drawing| Spanned::new(drawing, 0..0));
+                }
                 Part::Stack => expect.stack = Some(Spanned::new(self.stack(), 0..0)),
                 Part::Exit => {
                     let status = ending::status(self.process, self.test, self.stop);

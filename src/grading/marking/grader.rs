@@ -256,7 +256,11 @@ impl Grader {
 
 /// About how many bytes an answer takes.
 fn weight(answer: &Frozen) -> usize {
-    let mut bytes = 0;
+    let pictures = answer
+        .expect
+        .iter()
+        .filter_map(|it| it.display.as_ref()?.picture());
+    let mut bytes = pictures.map(|it| size_of_val(it.pixels())).sum();
     for value in answer.expect.iter().flat_map(Expect::values) {
         value.walk(&mut |value| {
             bytes += size_of_val(value)

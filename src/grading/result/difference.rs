@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Pictures;
+
 /// A part of the final state that is not as expected.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -34,6 +36,7 @@ pub enum Difference {
         expected: String,
         actual: String,
     },
+    Picture(Pictures),
 }
 
 /// The cells worth showing out of a sequence. Gaps between their indexes are folded runs.

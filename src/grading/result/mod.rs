@@ -1,6 +1,7 @@
 //! The one value that grading makes and every report renders.
 
 mod difference;
+mod pictures;
 mod suspect;
 
 use std::path::Path;
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::difference::Difference;
 pub(crate) use self::difference::{Cell, Cells};
+pub use self::pictures::Pictures;
 pub use self::suspect::{Cause, Certainty, Suspect};
 use crate::diagnose::Finding;
 pub(crate) use crate::machine::Cost;

@@ -245,6 +245,7 @@ fn closeness(run: &Run, expected: &[u8], printed: &[u8]) -> f32 {
             } if expected.len() > 8 => 1.0 - likeness(expected.as_bytes(), actual.as_bytes()),
             Difference::Value { .. } => 1.0,
             Difference::Text { .. } => 0.0,
+            Difference::Picture(pictures) => pictures.share_wrong(),
         });
     let missed = missed.sum::<f32>() + 0.3 * f32::from(run.broken_exit.is_some());
     let state = if run.compared {

@@ -136,6 +136,10 @@ impl Pool {
             let rows: Vec<_> = panel.rows.iter().map(|row| self.add(row)).collect();
             let mut packed = json!(panel);
             packed["rows"] = json!(self.add(rows));
+            if let Some(picture) = &panel.picture {
+                let rows: Vec<_> = picture.rows().iter().map(|row| self.add(row)).collect();
+                packed["picture"] = json!(self.add(rows));
+            }
             packed
         };
         let panels: Vec<_> = panels.iter().map(panel).collect();

@@ -2,6 +2,7 @@
 
 mod film;
 mod findings;
+mod picture;
 mod source;
 
 use askama::{Result, Template};

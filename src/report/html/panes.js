@@ -159,6 +159,27 @@ function drawGrid(body, { heads, rows }) {
 }
 
 /**
+ * @param {HTMLElement} body
+ * @param {string[]} rows Each holds stretches of one colour, such as `ff0000*3 000000`.
+ */
+export function drawPicture(body, rows) {
+  const stretches = rows.map((row) => row.split(" ").map((word) => word.split("*")));
+  const width = stretches[0].reduce((sum, [, count = "1"]) => sum + Number(count), 0);
+  const image = new ImageData(width, rows.length);
+  const pixels = new DataView(image.data.buffer);
+  let at = 0;
+  for (const [colour, count = "1"] of stretches.flat()) {
+    const opaque = parseInt(`${colour}ff`, 16);
+    for (const end = at + 4 * Number(count); at < end; at += 4) pixels.setUint32(at, opaque);
+  }
+  const canvas = body.querySelector("canvas") ?? element("canvas", "picture");
+  Object.assign(canvas, { width, height: rows.length, role: "img", ariaLabel: "What the display shows" });
+  canvas.style.setProperty("--shape", String(width / rows.length));
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+  if (!canvas.parentNode) body.replaceChildren(canvas);
+}
+
+/**
  * A pane for each, which stays from step to step, and so keeps the focus.
  * @param {HTMLElement} place
  * @param {Panel[]} panels
@@ -172,7 +193,8 @@ export function drawPanels(place, panels) {
     heading.children[0].textContent = body.ariaLabel = panel.title;
     heading.children[1].textContent = panel.hint;
     body.style.setProperty("--rows", String(panel.height + Math.sign(panel.heads.length)));
-    drawGrid(body, panel);
+    if (panel.picture) drawPicture(body, panel.picture);
+    else drawGrid(body, panel);
   });
 }
 

@@ -38,11 +38,15 @@ function rowsOf(list) {
   });
 }
 
+/** @param {number} list */
+const pooled = (list) => pool[list].map((/** @type {number} */ row) => pool[row]);
+
 /** @param {number} list @returns {Panel[]} */
 function panelsOf(list) {
-  return pool[list].map((/** @type {{rows: number}} */ panel) => ({
+  return pool[list].map((/** @type {{rows: number, picture?: number}} */ panel) => ({
     ...panel,
-    rows: pool[panel.rows].map((/** @type {number} */ row) => pool[row]),
+    rows: pooled(panel.rows),
+    picture: panel.picture === undefined ? undefined : pooled(panel.picture),
   }));
 }
 

@@ -33,7 +33,7 @@
 /** @typedef {{at: string, format: Format, earlier: string, later: string, rows: WindowRow[]}} Window */
 /** @typedef {"plain" | "accent" | "good" | "caution" | "bad"} Shade */
 /** @typedef {{name: string, cells: [string, Shade][], note: string, is_current: boolean}} PanelRow */
-/** @typedef {{title: string, hint: string, heads: string[], rows: PanelRow[], height: number}} Panel */
+/** @typedef {{title: string, hint: string, heads: string[], rows: PanelRow[], height: number, picture?: string[]}} Panel */
 
 /**
  * @typedef {object} Answer

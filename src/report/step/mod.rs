@@ -3,6 +3,7 @@
 
 mod panel;
 mod protocol;
+mod screen;
 mod session;
 mod stages;
 mod status;

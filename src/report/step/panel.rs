@@ -3,10 +3,11 @@
 
 use serde::Serialize;
 
-use super::stages;
+use super::{screen, stages};
+use crate::machine::Picture;
 use crate::replay::Replay;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Panel {
     pub title: &'static str,
     /// A few words beside the title.
@@ -16,6 +17,9 @@ pub struct Panel {
     pub rows: Vec<PanelRow>,
     /// The most rows that it has at any step, so that nothing moves as it fills.
     pub height: usize,
+    /// In place of rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -42,6 +46,9 @@ pub enum Shade {
 impl Panel {
     /// A run has the same ones, in the same order, at every step.
     pub(super) fn all(replay: &Replay) -> Vec<Self> {
-        [stages::panel(replay)].into_iter().flatten().collect()
+        [screen::panel(replay), stages::panel(replay)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }

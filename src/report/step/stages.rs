@@ -27,6 +27,7 @@ pub(super) fn panel(replay: &Replay) -> Option<Panel> {
         heads: (first..=last).map(|it| (it % 100).to_string()).collect(),
         rows: shown.iter().enumerate().map(row).collect(),
         height: Passage::MOST_SHOWN,
+        ..Panel::default()
     })
 }
 

@@ -29,6 +29,7 @@ pub(crate) fn all(page: &mut Page, differences: &[Difference]) {
                 expected,
                 actual,
             } => text(page, name, expected, actual),
+            Difference::Picture(pictures) => super::picture::pictures(page, pictures),
         }
     }
 }

@@ -6,6 +6,7 @@ mod failure;
 mod finding;
 mod glance;
 mod lead;
+mod picture;
 
 pub use cost::{account, summary};
 pub(super) use finding::marked_parts;
