@@ -65,6 +65,13 @@ impl Ban<'_> {
                 let finding = unpaid(format!("`{name}` does work for the program"), WRITE_IT);
                 finding.filter(|_| does_work(name, self.is_call))
             }),
+            Deed::Favoured(Favour::Rewrite, _) => self.bans_code.then(|| {
+                let message = format!(
+                    "{} restricts instructions, and the program runs one that it has stored itself",
+                    self.whose
+                );
+                Finding::new(Kind::Rule, message).help("keep every store away from the code")
+            }),
             Deed::Favoured(Favour::Recall, _) if self.allows(OWN_FILES) => None,
             Deed::Favoured(Favour::Recall, _) => unpaid(
                 "the program goes back to a file that it wrote, and so has data moved for it"
@@ -127,6 +134,7 @@ pub(crate) fn deeds_of(
     let is_favoured = run.errands.done(Favour::Recall) + run.errands.done(Favour::Text) > 0;
     let is_suspect = counts
         || has_budget && is_favoured
+        || run.errands.done(Favour::Rewrite) > 0
         || !labels.is_empty()
         || run.errands.functions.iter().copied().any(is_covered);
     if !is_suspect {

@@ -16,7 +16,7 @@ pub(crate) struct Ban<'r> {
     pub(super) reserved: &'r [Spanned<String>],
     pub(super) bans_pseudos: bool,
     /// Whether any of those three rules out an instruction.
-    bans_code: bool,
+    pub(super) bans_code: bool,
     /// Whether a test calls a function, and whether it has a budget. Either rules out free work.
     pub(super) is_call: bool,
     pub(super) has_budget: bool,

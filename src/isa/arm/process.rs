@@ -2,7 +2,7 @@
 
 use super::calls::{BREAK_LIMIT, PLATFORM, System};
 use super::registers::{ABI, ARGUMENTS, LR, SP, d, r, s};
-use crate::asm::{Image, LineKind, SegmentKind};
+use crate::asm::{Image, Line, LineKind, SegmentKind};
 use crate::isa::risc::place_arguments;
 use crate::isa::runtime::linux::Break;
 use crate::isa::runtime::{PAGE, library};
@@ -18,10 +18,10 @@ const BOARD_MEMORY: std::ops::Range<u64> = 0x20..0x4000_0000;
 
 pub(crate) fn boot(state: &mut State, image: &Image, system: System, argv: Option<&[Vec<u8>]>) {
     let has_main = matches!(Start::of(image, false), Start::Main(_));
-    let start = map_segments(state, image, system);
     if system == System::Bare && argv.is_some() && !has_main {
         state.map(BOARD_MEMORY, Permission::ReadWrite);
     }
+    let start = map_segments(state, image, system);
     *state.world.kept() = Break { start, size: 0 };
     state.world.heap_end = BREAK_LIMIT;
     let (mut pointer, mut environment) = (STACK_TOP - CALLERS_FRAMES, STACK_TOP - 4);
@@ -45,6 +45,10 @@ pub(crate) fn boot(state: &mut State, image: &Image, system: System, argv: Optio
     }
 }
 
+pub(crate) fn has_board_memory(state: &State) -> bool {
+    state.memory().region_at(BOARD_MEMORY.end - 1).is_some()
+}
+
 /// Maps each segment to the end of its last page, and gives the page after them all. Only Linux
 /// guards the data that lies among the code.
 fn map_segments(state: &mut State, image: &Image, system: System) -> u64 {
@@ -57,9 +61,11 @@ fn map_segments(state: &mut State, image: &Image, system: System) -> u64 {
         };
         state.map(segment.base..end, permission);
     }
-    let lines = image.lines();
-    for run in lines.chunk_by(|one, next| one.kind == next.kind && one.end() == next.address) {
-        if run[0].kind == LineKind::Instruction {
+    let goes_on = |one: &Line, next: &Line| {
+        one.end() == next.address && is_fixed(image, one) == is_fixed(image, next)
+    };
+    for run in image.lines().chunk_by(goes_on) {
+        if is_fixed(image, &run[0]) {
             state.map(
                 run[0].address..run[run.len() - 1].end(),
                 Permission::ReadOnly,
@@ -67,6 +73,13 @@ fn map_segments(state: &mut State, image: &Image, system: System) -> u64 {
         }
     }
     end
+}
+
+/// Whether a line is an instruction, or the padding after one.
+pub(crate) fn is_fixed(image: &Image, line: &Line) -> bool {
+    let is_code = |line: &Line| line.kind == LineKind::Instruction;
+    let before = || image.line_at(line.address.wrapping_sub(1));
+    is_code(line) || line.kind == LineKind::Padding && before().is_some_and(is_code)
 }
 
 pub(crate) fn start(state: &mut State, image: &Image) {

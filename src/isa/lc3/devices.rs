@@ -62,11 +62,7 @@ fn store_in_memory(
     let Some(line) = line.filter(|line| line.kind == LineKind::Instruction) else {
         return guest.write_number(address, WORD, value.into());
     };
-    guest.note(
-        FaultKind::BadAddress,
-        || format!("this overwrites the instruction of line {}", line.loc.line),
-        "unless the program is meant to change itself, check the address and the room at it",
-    );
+    guest.note_overwritten(line.loc.line);
     guest.rewrite(address, WORD, value.into());
     Ok(())
 }

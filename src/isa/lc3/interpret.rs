@@ -4,7 +4,7 @@
 use super::lower::{Code, slot};
 use super::table::{Access, Action, Decoded, Operand};
 use super::{LAST_RESULT, LINK, WORD, bytes, condition_codes, devices, traps};
-use crate::machine::{FaultKind, Guest, Stop};
+use crate::machine::{FaultKind, Favour, Guest, Stop};
 
 pub(crate) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
     let at = guest.next - WORD.bytes();
@@ -14,6 +14,10 @@ pub(crate) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
         let help = "keep data out of the program's way: after a `HALT`, a `RET` or a `BR`";
         Stop::fault(FaultKind::BadJump, message).with_help(help.to_owned())
     })?;
+    // A small number that is kept in the program's way runs as a branch, and nobody means that.
+    if !matches!(decoded.row.action, Action::Branch) && !is_as_assembled(code, at, word) {
+        guest.favour(Favour::Rewrite);
+    }
     let [first, second, third] = decoded.operands();
     let result = match decoded.row.action {
         Action::Operate(op) => {
@@ -42,6 +46,12 @@ pub(crate) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
         guest.set(LAST_RESULT, result.into());
     }
     Ok(())
+}
+
+fn is_as_assembled(code: &Code, at: u64, word: u16) -> bool {
+    let segment = code.image.segment_at(at);
+    let bytes = segment.and_then(|segment| segment.bytes.get((at - segment.base) as usize..));
+    bytes.is_some_and(|bytes| bytes.starts_with(&word.to_le_bytes()))
 }
 
 fn read(guest: &mut Guest<'_>, operand: Operand) -> u16 {

@@ -45,6 +45,7 @@ impl Program for Code {
         Some(StandIn {
             trap: INTERPRET,
             length: WORD.bytes(),
+            only_for: None,
         })
     }
 }

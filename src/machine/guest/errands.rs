@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-/// Work that comes with input and output, and that a program could have done for it at no cost.
+/// What a program could have done for it at no cost, mostly along with input and output, or unseen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Favour {
     /// It was told the length of what it printed.
@@ -11,6 +11,8 @@ pub enum Favour {
     Recall,
     /// Text was copied or scanned from one place in its memory to another.
     Text,
+    /// It ran an instruction that it had stored itself, and that its source does not show.
+    Rewrite,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -20,13 +22,13 @@ pub struct Errands {
     pub latest: &'static str,
     /// Each function that was called, once.
     pub functions: SmallVec<[&'static str; 8]>,
-    favours: [u64; 3],
+    favours: [u64; Favour::ALL.len()],
     /// Makes every [`Favour::Count`] wrong, which shows whether a result rests on one.
     pub miscounts: bool,
 }
 
 impl Favour {
-    pub const ALL: [Self; 3] = [Self::Count, Self::Recall, Self::Text];
+    pub const ALL: [Self; 4] = [Self::Count, Self::Recall, Self::Text, Self::Rewrite];
 }
 
 impl Errands {

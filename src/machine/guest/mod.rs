@@ -166,6 +166,14 @@ impl Guest<'_> {
         self.write(address, &value.to_le_bytes()[..width.bytes() as usize])
     }
 
+    pub(crate) fn note_overwritten(&mut self, line: u32) {
+        self.note(
+            FaultKind::BadAddress,
+            || format!("this overwrites the instruction of line {line}"),
+            "unless the program is meant to change itself, check the address and the room at it",
+        );
+    }
+
     /// Overwrites an instruction, which the program's [`super::StandIn`] carries out from then on.
     pub(crate) fn rewrite(&mut self, address: u64, width: Width, value: u64) {
         let size = width.bytes();

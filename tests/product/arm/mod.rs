@@ -1,5 +1,6 @@
 //! ARM, through the real binary.
 
+mod changing;
 mod labs;
 mod programs;
 

@@ -1,5 +1,6 @@
 //! Turns each instruction into micro-operations.
 
+mod changed;
 mod control;
 mod data;
 mod floats;
@@ -9,16 +10,21 @@ mod products;
 use std::sync::Arc;
 
 use super::calls::{self, PLATFORM, System};
+use super::process::is_fixed;
 use super::registers::{PC, r};
 use super::table::{self, Action, Row, word_at};
 use crate::asm::{Image, LineKind};
 use crate::isa::nzcv::{Condition, Flags};
 use crate::isa::runtime::Runtime;
 use crate::machine::Width::W32;
-use crate::machine::{Alu, FaultKind, Guest, Lowering, Program, Slot, Stop, Value, Width};
+use crate::machine::{Alu, FaultKind, Guest, Lowering, Program, Slot, StandIn, Stop, Value, Width};
 
 /// A trap's number has this for a library function, above its address. Otherwise it is an `svc`'s.
 const LIBRARY: u32 = 1 << 31;
+/// The trap that carries out a word as it stands in memory. No `svc` has so large a number.
+const AS_IT_STANDS: u32 = 1 << 30;
+/// `b .`
+const BRANCH_TO_ITSELF: u32 = 0xEAFF_FFFE;
 
 pub(crate) struct Code {
     image: Arc<Image>,
@@ -26,15 +32,24 @@ pub(crate) struct Code {
     runtime: Runtime,
     /// The address of the last instruction.
     last: u64,
+    stand_in: Option<StandIn>,
 }
 
 impl Code {
     pub(crate) fn new(image: Arc<Image>, system: System) -> Self {
         let mut lines = image.lines().iter();
         let last = lines.rfind(|line| line.kind == LineKind::Instruction);
+        let last = last.map_or(0, |line| line.address);
+        let first = image.lines().first().map_or(0, |line| line.address);
+        let stand_in = StandIn {
+            trap: AS_IT_STANDS,
+            length: 4,
+            only_for: Some([first, last + 3]),
+        };
         Self {
             runtime: Runtime::new(&PLATFORM, &image),
-            last: last.map_or(0, |line| line.address),
+            last,
+            stand_in: (system == System::Bare && is_whole_program(&image)).then_some(stand_in),
             image,
             system,
         }
@@ -42,7 +57,8 @@ impl Code {
 
     /// Data lies among ARM's instructions as a rule, and much of it looks like one. Only a small
     /// number runs, as the `andeq` that it is, on the way to more code.
-    fn fetch(&self, pc: u64) -> Result<(u32, &'static Row), Stop> {
+    /// It gives `None` for such a word if a store may have changed it.
+    fn fetch(&self, pc: u64) -> Result<Option<u32>, Stop> {
         let nothing = || Stop::of_kind(FaultKind::BadJump);
         let line = self.image.line_at(pc).ok_or_else(nothing)?;
         let is_code = line.kind == LineKind::Instruction;
@@ -52,26 +68,19 @@ impl Code {
             return Err(Stop::fault(FaultKind::BadJump, message).with_help(help.to_owned()));
         }
         let word = word_at(&self.image, pc).ok_or_else(nothing)?;
-        let is_harmless = || word < 1 << 20 && word & 0x90 != 0x90 && word >> 12 & 15 != PC;
-        let is_passed = line.kind == LineKind::Padding || is_harmless();
+        let is_passed = line.kind == LineKind::Padding || is_harmless(word);
         if !(is_code || pc < self.last && is_passed) {
             return Err(nothing());
         }
+        Ok((self.system == System::Linux || is_fixed(&self.image, line)).then_some(word))
+    }
+
+    fn lower_word(&self, pc: u64, word: u32, out: &mut Lowering) -> Result<(), Stop> {
         let row = table::decode(word).ok_or_else(|| {
             let message =
                 format!("the program ran into {word:#010x}, which is no instruction here");
             Stop::fault(FaultKind::BadJump, message)
         })?;
-        Ok((word, row))
-    }
-}
-
-impl Program for Code {
-    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
-        if self.runtime.lower(pc, LIBRARY | pc as u32, out)? {
-            return Ok(());
-        }
-        let (word, row) = self.fetch(pc)?;
         let mut lowerer = Lowerer {
             flags: Flags::from_memo(out.memo),
             out,
@@ -84,12 +93,44 @@ impl Program for Code {
         out.memo = lowerer.flags.memo();
         Ok(())
     }
+}
+
+/// Whether data does next to nothing when it runs.
+fn is_harmless(word: u32) -> bool {
+    word < 1 << 20 && word & 0x90 != 0x90 && word >> 12 & 15 != PC
+}
+
+/// Only such code is let change itself, since being ready for that slows every store.
+fn is_whole_program(image: &Image) -> bool {
+    let mut words = image
+        .lines()
+        .iter()
+        .map(|line| word_at(image, line.address));
+    image.symbol("_start").is_some() || words.any(|word| word == Some(BRANCH_TO_ITSELF))
+}
+
+impl Program for Code {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        if self.runtime.lower(pc, LIBRARY | pc as u32, out)? {
+            return Ok(());
+        }
+        let Some(word) = self.fetch(pc)? else {
+            out.trap(AS_IT_STANDS);
+            return Ok(());
+        };
+        self.lower_word(pc, word, out)
+    }
 
     fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
-        match number & LIBRARY {
-            0 => calls::supervisor_call(guest, self.system, number),
+        match number {
+            AS_IT_STANDS => changed::step(self, guest),
+            ..LIBRARY => calls::supervisor_call(guest, self.system, number),
             _ => self.runtime.reach(guest, (number ^ LIBRARY).into()),
         }
+    }
+
+    fn stand_in(&self) -> Option<StandIn> {
+        self.stand_in
     }
 }
 

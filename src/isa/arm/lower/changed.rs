@@ -1,0 +1,120 @@
+//! Carries out one word as it stands in memory: code that was overwritten, a store that overwrites
+//! code, and data on the way to more code.
+
+use super::{Code, is_harmless};
+use crate::asm::{Line, LineKind};
+use crate::isa::arm::process::has_board_memory;
+use crate::isa::arm::table::word_at;
+use crate::machine::Width::{W8, W32};
+use crate::machine::{
+    FaultKind, Favour, Guest, Lowering, Mode, Op, Place, Program, Reach, Stop, Width,
+};
+
+/// One word, to be lowered as if it had been assembled where it lies.
+struct Word<'a>(&'a Code, u32);
+
+impl Program for Word<'_> {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        self.0.lower_word(pc, self.1, out)
+    }
+
+    fn trap(&self, number: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {
+        self.0.trap(number, guest)
+    }
+}
+
+pub(super) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
+    let pc = guest.next - 4;
+    let word = guest.state().memory().peek_number(pc, 4) as u32;
+    let is_changed = word_at(&code.image, pc) != Some(word);
+    if code.instruction_line(pc).is_some() {
+        if is_changed {
+            guest.favour(Favour::Rewrite);
+        }
+    } else if is_changed && !is_harmless(word) {
+        let message = format!("the program ran into data, where it has stored {word:#010x}");
+        let help = "keep data out of the program's way: after its last branch, or in `.data`";
+        return Err(Stop::fault(FaultKind::BadJump, message).with_help(help.to_owned()));
+    }
+    let mut lowering = Lowering::default();
+    let instruction = lowering.lower(&Word(code, word), pc, guest.state().stack())?;
+    for op in &instruction.ops {
+        if let Some(next) = perform(code, guest, op)? {
+            guest.next = next;
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Gives where the program goes on, if the operation ends its instruction.
+fn perform(code: &Code, guest: &mut Guest<'_>, op: &Op) -> Result<Option<u64>, Stop> {
+    let slots = &guest.state().slots;
+    match *op {
+        Op::Load { to, place, signed } => {
+            let value = guest.read_number(locate(guest, place, false)?, place.width)?;
+            let extend = |into: Width| place.width.signed(value) as u64 & into.mask();
+            guest.set(to, signed.map_or(value, extend));
+        }
+        Op::Store { from, place } => {
+            let bytes = from.read(slots).to_le_bytes();
+            let address = locate(guest, place, true)?;
+            store(code, guest, address, &bytes[..place.width.bytes() as usize])?;
+        }
+        Op::Branch { test, target } => return Ok(test.holds(slots).then_some(target)),
+        Op::Jump { target } => return Ok(Some(target.read(slots))),
+        Op::FaultIf { test, failure } if test.holds(slots) => return Err(failure.into()),
+        Op::Trap { number } => return code.trap(number, guest).map(|()| Some(guest.next)),
+        Op::Halt => return Err(Stop::Exit(0)),
+        _ => {
+            if let Some((to, value)) = op.evaluate(slots) {
+                guest.set(to, value);
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn locate(guest: &Guest<'_>, place: Place, write: bool) -> Result<u64, Stop> {
+    let (address, size) = (
+        place.address.resolve(&guest.state().slots),
+        place.width.bytes(),
+    );
+    if place.mode == Mode::Aligned && !address.is_multiple_of(size) {
+        let reach = Reach {
+            address,
+            size,
+            write,
+        };
+        return Err(Stop::reaching(FaultKind::Misaligned, reach));
+    }
+    Ok(address)
+}
+
+/// Only a whole program on a board may overwrite its code. A function that a test calls may not.
+fn store(code: &Code, guest: &mut Guest<'_>, address: u64, bytes: &[u8]) -> Result<(), Stop> {
+    let hit = (address..)
+        .take(bytes.len())
+        .find_map(|at| code.instruction_line(at));
+    let Some(line) = hit.filter(|_| has_board_memory(guest.state())) else {
+        return guest.write(address, bytes);
+    };
+    guest.note_overwritten(line.loc.line);
+    for (at, &byte) in (address..).zip(bytes) {
+        if code.instruction_line(at).is_none() {
+            guest.write_number(at, W8, byte.into())?;
+            continue;
+        }
+        let mut word = (guest.state().memory().peek_number(at & !3, 4) as u32).to_le_bytes();
+        word[at as usize % 4] = byte;
+        guest.rewrite(at & !3, W32, u32::from_le_bytes(word).into());
+    }
+    Ok(())
+}
+
+impl Code {
+    fn instruction_line(&self, address: u64) -> Option<&Line> {
+        let line = self.image.line_at(address);
+        line.filter(|line| line.kind == LineKind::Instruction)
+    }
+}
