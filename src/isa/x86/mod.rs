@@ -154,11 +154,12 @@ impl Isa for X86 {
 
     fn decoded_mnemonics(&self, image: &Image, line: &Line) -> Vec<String> {
         let instructions = program::decode(image, self.abi.word, line.address);
+        let mut seen = rules::Seen::default();
         let names = instructions
             .take_while(|instruction| {
                 instruction.ip() < line.end() && line.kind != LineKind::Padding
             })
-            .filter(|instruction| !instruction.is_invalid())
+            .filter(|instruction| !instruction.is_invalid() && seen.is_new(instruction))
             .flat_map(|instruction| rules::names(&instruction));
         super::distinct(names)
     }

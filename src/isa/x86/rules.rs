@@ -1,6 +1,6 @@
 //! What the names in a lab's `forbid` cover.
 
-use iced_x86::Instruction;
+use iced_x86::{Code, Instruction};
 
 use super::exec::mnemonic_name;
 use super::syntax;
@@ -36,6 +36,25 @@ pub(crate) fn forbids(rule: &str, mnemonic: &str) -> bool {
         _ => false,
     };
     rule == name || in_family && is_instruction
+}
+
+/// The kinds of instruction that have been met, since one line may repeat a few millions of times.
+pub(crate) struct Seen(Vec<u8>);
+
+impl Default for Seen {
+    fn default() -> Self {
+        Self(vec![0; Code::values().len()])
+    }
+}
+
+impl Seen {
+    /// Whether its [`names`] may differ from those of every earlier one.
+    pub(crate) fn is_new(&mut self, instruction: &Instruction) -> bool {
+        let repeats = instruction.has_repe_prefix() || instruction.has_repne_prefix();
+        let bit = 1 << (2 * u8::from(repeats) + u8::from(instruction.has_lock_prefix()));
+        let met = &mut self.0[instruction.code() as usize];
+        std::mem::replace(met, *met | bit) & bit == 0
+    }
 }
 
 /// The names by which a rule may know a decoded instruction.
