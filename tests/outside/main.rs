@@ -8,6 +8,7 @@ mod arm;
 mod debug;
 mod editors;
 mod lc3;
+mod linked;
 mod mips;
 mod records;
 mod riscv;
