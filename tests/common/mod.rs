@@ -71,6 +71,16 @@ impl Folder {
 }
 
 impl Ran {
+    /// Holds that it failed, and that standard error says `words`, however it is wrapped.
+    #[track_caller]
+    pub fn assert_fails_with(&self, words: &str) {
+        let said = self.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(
+            self.status != 0 && said.contains(words),
+            "{words}: {self:?}"
+        );
+    }
+
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self:?}"))
     }
@@ -113,6 +123,17 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
 pub fn first_test(isa: &str, test: &str, source: &str) -> serde_json::Value {
     let lab = format!("title = 't'\nisa = '{isa}'\n[[test]]\n{test}");
     grade_source(&lab, source, &["--format", "json"]).json()["tests"][0].take()
+}
+
+/// `|` parts the lines of a short source.
+pub fn lines(source: &str) -> String {
+    source.replace(" | ", "\n") + "\n"
+}
+
+/// As [`first_test`], for a short source, with further keys in `head` and no search for suspects.
+pub fn short_test(isa: &str, head: &str, test: &str, source: &str) -> serde_json::Value {
+    let lab = format!("title = 't'\nisa = '{isa}'\nsuspects = false\n{head}\n[[test]]\n{test}");
+    grade_source(&lab, &lines(source), &["--format", "json"]).json()["tests"][0].take()
 }
 
 /// Holds that one of `findings` has this kind and line, and says all of `words`.

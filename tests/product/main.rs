@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod aarch64;
 mod analysis;
 mod architecture;
 mod arm;

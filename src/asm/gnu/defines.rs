@@ -24,6 +24,14 @@ impl Defines {
         self.texts.contains_key(name)
     }
 
+    pub(crate) fn insert(&mut self, name: &[u8], text: &[u8]) {
+        self.texts.insert(name.into(), text.into());
+    }
+
+    pub(crate) fn remove(&mut self, name: &[u8]) {
+        self.texts.remove(name);
+    }
+
     /// The indices of the signs that start a new value because of `.eqv`: `N -3` is two, as `5 -3` is.
     pub(crate) fn signs_of_values(&self, words: Words) -> Vec<usize> {
         if self.numbers.is_empty() {
@@ -120,13 +128,8 @@ impl Driver<'_> {
         Ok(())
     }
 
-    /// Acts on `#define NAME value`. To most assemblers that is a comment, and so it stays unless
-    /// it gives one value to a name that has no other meaning.
+    /// Acts on the `NAME value` of a `#define`, if that gives one value to a name that is free.
     pub(super) fn hash_define(&mut self, line: &[u8], file: FileId) {
-        let Some(line @ [b' ' | b'\t', ..]) = line.trim_ascii_start().strip_prefix(b"#define")
-        else {
-            return;
-        };
         let mut tokens = Vec::new();
         tokenize(line, &self.style, &mut false, &mut tokens);
         let words = Words {
@@ -137,42 +140,25 @@ impl Driver<'_> {
         if words.kind(0) != Kind::Name || tokens.len() < 2 || tokens[0].end == tokens[1].start {
             return;
         }
-        if !is_one_value(&tokens[1..])
+        let is_address = self.style.hash_constants && words.kind(1) == Kind::OpenSquare;
+        if (is_address || is_one_value(&tokens[1..])) && self.is_free(name, file) {
+            self.defines.insert(name, words.rest(1));
+        }
+    }
+
+    /// Whether a `#define` may take this name: it has no other meaning.
+    pub(super) fn is_free(&mut self, name: &[u8], file: FileId) -> bool {
+        if name.is_empty()
             || self.target.is_register(name)
             || self.target.is_mnemonic(name) && name[0].is_ascii_lowercase()
         {
-            return;
+            return false;
         }
         if !self.defines.taken.contains_key(&file) {
             let names = self.names_defined_in(file);
             self.defines.taken.insert(file, names);
         }
-        if !self.defines.taken[&file].contains(name) && !self.builder.is_defined(name) {
-            self.defines.texts.insert(name.into(), words.rest(1).into());
-        }
-    }
-
-    /// Acts on m4's `define(name, text)`, given what follows its `(`. It gives what follows its `)`.
-    pub(super) fn m4_define<'l>(&mut self, rest: &'l [u8]) -> (&'l [u8], Parsed<()>) {
-        let mut depth = 1;
-        let end = rest.iter().position(|&byte| {
-            depth += i32::from(byte == b'(') - i32::from(byte == b')');
-            depth == 0
-        });
-        let inside = end.map(|end| &rest[..end]).filter(|it| !it.contains(&b'$'));
-        let comma = inside.and_then(|it| it.iter().position(|&byte| byte == b','));
-        let Some((inside, comma)) = inside.zip(comma) else {
-            let message = "only m4's simplest form is offered: `define(name, text)`, on one line";
-            let help = "write a macro that has parameters or several lines with `.macro`";
-            return (&[], Err(Problem::new(message).with_help(help.to_owned())));
-        };
-        let [name, text] =
-            [&inside[..comma], &inside[comma + 1..]].map(|part| match part.trim_ascii() {
-                [b'`', quoted @ .., b'\''] => quoted,
-                bare => bare,
-            });
-        self.defines.texts.insert(name.into(), text.into());
-        (&rest[inside.len() + 1..], Ok(()))
+        !self.defines.taken[&file].contains(name) && !self.builder.is_defined(name)
     }
 
     fn names_defined_in(&self, file: FileId) -> Names {
@@ -249,12 +235,6 @@ impl Driver<'_> {
     }
 }
 
-/// What follows the `define(` that starts a line.
-pub(super) fn m4_call(line: &[u8]) -> Option<&[u8]> {
-    let rest = line.trim_ascii_start().strip_prefix(b"define")?;
-    rest.trim_ascii_start().strip_prefix(b"(")
-}
-
 /// Whether this directive's first operand is a name itself, and not what the name stands for.
 fn names_its_operand(directive: &[u8]) -> bool {
     let directives: [&[u8]; 7] = [
@@ -266,7 +246,7 @@ fn names_its_operand(directive: &[u8]) -> bool {
 }
 
 /// Whether the tokens have no comma or colon, and no two values side by side.
-fn is_one_value(tokens: &[Token]) -> bool {
+pub(super) fn is_one_value(tokens: &[Token]) -> bool {
     let is_value = |token: &Token| {
         matches!(
             token.kind,

@@ -1,8 +1,9 @@
 //! Reads the lines of a unit, and cuts them into statements.
 
 use super::data::List;
-use super::defines::{Defines, m4_call};
+use super::defines::Defines;
 use super::macros::{Macros, Recording};
+use super::preprocess::Preprocessor;
 use super::sections::History;
 use super::words::Words;
 use super::{Kind, Statement, Style, Target, notation, tokenize};
@@ -40,6 +41,7 @@ pub(crate) fn read_units(
             leaving: Leaving::No,
             open_files: Vec::new(),
             defines: Defines::default(),
+            preprocessor: Preprocessor::default(),
             macros: Macros::default(),
             recording: None,
             conditions: Conditions::default(),
@@ -53,6 +55,14 @@ pub(crate) fn read_units(
         if !driver.style.library {
             builder.withhold_library();
         }
+    }
+}
+
+/// The first line, and the rest if a line feed ends it.
+fn first_line(text: &[u8]) -> (&[u8], Option<&[u8]>) {
+    match memchr::memchr(b'\n', text) {
+        Some(end) => (&text[..end], Some(&text[end + 1..])),
+        None => (text, None),
     }
 }
 
@@ -84,6 +94,7 @@ pub(super) struct Driver<'a> {
     pub leaving: Leaving,
     pub open_files: Vec<FileId>,
     pub defines: Defines,
+    pub preprocessor: Preprocessor,
     pub macros: Macros,
     pub recording: Option<Recording>,
     pub conditions: Conditions,
@@ -98,7 +109,9 @@ impl Driver<'_> {
     pub(crate) fn read_file(&mut self, file: FileId, caller: Option<Loc>) {
         let text = self.sources.file(file).text.clone();
         self.open_files.push(file);
+        let open = self.preprocessor.conditions.depth();
         self.read(&text, Lines::File(file), caller);
+        self.preprocessor.conditions.close_to(open);
         self.open_files.pop();
     }
 
@@ -115,10 +128,10 @@ impl Driver<'_> {
         let mut tokens = Vec::new();
         let mut in_comment = false;
         let mut comment_opened = Origin::default();
-        for (index, mut line) in text.split(|&byte| byte == b'\n').enumerate() {
-            if self.is_stopping() {
-                break;
-            }
+        let (mut unread, mut count) = (Some(text), 0);
+        while let Some(text) = unread.filter(|_| !self.is_stopping()) {
+            let (mut line, index);
+            ((line, unread), index, count) = (first_line(text), count, count + 1);
             let (own, verbatim) = match lines {
                 Lines::File(file) => (
                     Loc {
@@ -145,22 +158,20 @@ impl Driver<'_> {
             }
             if !in_comment {
                 comment_opened = origin;
-                if line.trim_ascii_start().starts_with(b"#") && self.is_assembling() {
-                    self.begin_statement(origin);
-                    self.hash_define(line, own.file);
-                    self.hash_include(line);
-                }
-                if self.style.hash_constants
-                    && self.is_assembling()
-                    && let Some(rest) = m4_call(line)
-                {
-                    self.begin_statement(origin);
-                    let (after, defined) = self.m4_define(rest);
-                    defined.unwrap_or_else(|problem| self.builder.error(problem));
-                    line = after;
+                let used = self.preprocess(text, line, origin, lines);
+                if used > 0 {
+                    count += memchr::memchr_iter(b'\n', &text[..used]).count();
+                    (line, unread) = first_line(&text[used..]);
                 }
             }
             tokenize(line, &self.style, &mut in_comment, &mut tokens);
+            let words = Words {
+                line,
+                tokens: &tokens,
+            };
+            if self.preprocessor.conditions.is_skipping() || self.use_phrase(words, origin) {
+                continue;
+            }
             for tokens in tokens.split(|token| token.kind == Kind::Semicolon) {
                 if !tokens.is_empty() && !self.is_stopping() {
                     self.begin_statement(origin);
@@ -177,8 +188,10 @@ impl Driver<'_> {
     }
 
     /// Whether statements are acted on, and not skipped or recorded.
-    fn is_assembling(&self) -> bool {
-        self.recording.is_none() && !self.conditions.is_skipping()
+    pub(crate) fn is_assembling(&self) -> bool {
+        self.recording.is_none()
+            && !self.conditions.is_skipping()
+            && !self.preprocessor.conditions.is_skipping()
     }
 
     pub(crate) fn is_stopping(&self) -> bool {

@@ -8,29 +8,15 @@ impl Driver<'_> {
     /// Reads another file as if it stood here.
     pub(super) fn include(&mut self, words: Words) -> Parsed<()> {
         let path = self.path(words)?;
-        let file = self.find(&path)?;
-        self.read_included(file, &path)
+        self.include_path(&path)
     }
 
-    /// Acts on QtRvSim's `#include "file"`. It stays a comment if it is C's, or names no file.
-    pub(super) fn hash_include(&mut self, line: &[u8]) {
-        let Some(rest) = line.trim_ascii_start().strip_prefix(b"#include") else {
-            return;
-        };
-        let rest = String::from_utf8_lossy(rest);
-        let path = rest
-            .trim_start()
-            .strip_prefix('"')
-            .and_then(|rest| rest.split('"').next());
-        if let Some(path) = path.filter(|path| !path.ends_with(".h") && !path.ends_with(".c"))
-            && let Ok(file) = self.find(path)
-            && let Err(problem) = self.read_included(file, path)
-        {
-            self.builder.error(problem);
-        }
+    pub(super) fn include_path(&mut self, path: &str) -> Parsed<()> {
+        let file = self.find(path)?;
+        self.read_included(file, path)
     }
 
-    fn read_included(&mut self, file: FileId, path: &str) -> Parsed<()> {
+    pub(super) fn read_included(&mut self, file: FileId, path: &str) -> Parsed<()> {
         if self.open_files.contains(&file) {
             return Err(Problem::new(format!("`{path}` includes itself")));
         }
@@ -75,7 +61,7 @@ impl Driver<'_> {
         Ok(String::from_utf8_lossy(path).into_owned())
     }
 
-    fn find(&mut self, path: &str) -> Parsed<FileId> {
+    pub(super) fn find(&mut self, path: &str) -> Parsed<FileId> {
         // Each search may go to the disk, so a file of nothing else must not get far.
         const COST_IN_LINES: usize = 100;
         self.afford(COST_IN_LINES, 0);

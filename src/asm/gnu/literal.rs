@@ -42,13 +42,14 @@ pub(super) fn integer(text: &[u8], style: &Style) -> Parsed<i64> {
     Ok(value as i64)
 }
 
-/// GNU as lets `0f` or `0d` come first, and Java lets `f` or `d` come last.
+/// GNU as lets a mark such as `0f`, `0d` or `0r` come first, and Java lets `f` or `d` come last.
 pub(super) fn float<F: std::str::FromStr>(text: &[u8]) -> Option<F> {
     let marks = ['f', 'F', 'd', 'D'];
     let text = str::from_utf8(text).ok()?;
     let unmarked = || {
+        let is_mark = |letter: char| "dfrs".contains(letter.to_ascii_lowercase());
         text.strip_suffix(marks)
-            .or_else(|| text.strip_prefix('0')?.strip_prefix(marks))
+            .or_else(|| text.strip_prefix('0')?.strip_prefix(is_mark))
     };
     text.parse().ok().or_else(|| unmarked()?.parse().ok())
 }

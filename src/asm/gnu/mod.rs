@@ -14,6 +14,7 @@ mod lexer;
 mod literal;
 mod macros;
 mod notation;
+mod preprocess;
 mod sections;
 mod statement;
 mod template;
@@ -73,6 +74,8 @@ pub(crate) struct Style {
     pub library: bool,
     /// Whether a compiler wrote the unit, as a `.file` shows. Its labels may be named like registers.
     pub compiled: bool,
+    /// A bit for the number of each register whose name the unit gives to a label.
+    pub labelled_registers: u32,
     /// Whether the code is written for delay slots, as MIPS's `.set noreorder` says.
     pub fills_slots: bool,
 }
@@ -96,6 +99,7 @@ impl Style {
         teaching: false,
         library: true,
         compiled: false,
+        labelled_registers: 0,
         fills_slots: false,
     };
 
@@ -134,6 +138,11 @@ pub(crate) trait Target {
     fn is_mnemonic(&self, name: &[u8]) -> bool;
 
     fn is_register(&self, name: &[u8]) -> bool;
+
+    /// What its compiler defines, for `#if` to tell it by.
+    fn predefined(&self) -> &'static [(&'static str, u32)] {
+        &[]
+    }
 
     /// The address of a name that the ISA supplies where no unit defines it.
     fn library(&self, _name: &str) -> Option<u64> {

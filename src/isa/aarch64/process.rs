@@ -36,9 +36,14 @@ pub(crate) fn boot(state: &mut State, image: &Image, argv: Option<&[Vec<u8>]>) {
 }
 
 pub(crate) fn start(state: &mut State, image: &Image) {
-    let start = Start::of(image, false);
-    state.pc = start.address().unwrap_or(ABI.return_address);
-    if let Start::Main(_) = start {
+    state.pc = Start::of(image, false)
+        .address()
+        .unwrap_or(ABI.return_address);
+    // Code that is named neither `main` nor `_start` may be written as either.
+    if image
+        .symbol("_start")
+        .is_none_or(|it| it.address != state.pc)
+    {
         state.set(LR, ABI.return_address);
     }
     library::start(state, &PLATFORM, image);

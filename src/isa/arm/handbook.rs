@@ -6,7 +6,7 @@ use super::calls::{self, System};
 use super::registers::ABI;
 use super::syntax::STYLE;
 use super::table::{
-    self, Action, Entry, FAMILIES, Part, SETS_FLAGS, Size, Suffix, WRITES_BACK, display,
+    self, Action, FAMILIES, Part, SETS_FLAGS, Size, Suffix, Variant, WRITES_BACK, display,
     operand_list,
 };
 use crate::isa::handbook::{
@@ -76,9 +76,9 @@ fn kinds(part: Part, word: u32) -> Vec<OperandKind> {
     }]
 }
 
-fn summary(entry: Entry, condition: Option<Condition>) -> String {
-    let mut text = entry.row.summary.to_owned();
-    if entry.extra == SETS_FLAGS {
+fn summary(variant: Variant, condition: Option<Condition>) -> String {
+    let mut text = variant.row.summary.to_owned();
+    if variant.extra == SETS_FLAGS {
         text += " It sets the flags.";
     }
     if let Some(condition) = condition.filter(|it| !it.is_always()) {
@@ -105,26 +105,26 @@ impl Handbook for Reference {
 
     fn describe(&self, mnemonic: &str) -> Option<String> {
         let spelt = table::spelt(mnemonic.as_bytes())?;
-        Some(summary(spelt.entries[0], spelt.condition))
+        Some(summary(spelt.variants[0], spelt.condition))
     }
 
     fn forms(&self, mnemonic: &str) -> Vec<Form> {
         let Some(spelt) = table::spelt(mnemonic.as_bytes()) else {
             return Vec::new();
         };
-        let form = |&entry: &Entry| {
+        let form = |&variant: &Variant| {
             let operand = |&part: &Part| Operand {
                 is_optional: part.is_optional(),
-                ..Operand::new(part.name(entry.bits()), kinds(part, entry.bits()))
+                ..Operand::new(part.name(variant.bits()), kinds(part, variant.bits()))
             };
             Form {
-                display: display(&mnemonic.to_ascii_lowercase(), entry),
-                operands: entry.row.parts.iter().map(operand).collect(),
-                is_pseudo: matches!(entry.row.action, Action::Alias),
-                summary: Some(summary(entry, spelt.condition)),
+                display: display(&mnemonic.to_ascii_lowercase(), variant),
+                operands: variant.row.parts.iter().map(operand).collect(),
+                is_pseudo: matches!(variant.row.action, Action::Alias),
+                summary: Some(summary(variant, spelt.condition)),
             }
         };
-        spelt.entries.iter().map(form).collect()
+        spelt.variants.iter().map(form).collect()
     }
 
     fn directives(&self) -> Vec<DirectiveHelp> {
@@ -163,15 +163,15 @@ pub(crate) fn manual() -> String {
         for alike in
             rows.chunk_by(|one, next| (one.summary, one.parts) == (next.summary, next.parts))
         {
-            let entries = alike.iter().map(|row| Entry { row, extra: 0 });
-            let names: Vec<String> = entries.flat_map(Entry::names).collect();
+            let variants = alike.iter().map(|row| Variant { row, extra: 0 });
+            let names: Vec<String> = variants.flat_map(Variant::names).collect();
             let row = &alike[0];
             let mark = if row.suffix == Suffix::Flags {
                 " (`s`)"
             } else {
                 ""
             };
-            let operands = match operand_list(Entry { row, extra: 0 }) {
+            let operands = match operand_list(Variant { row, extra: 0 }) {
                 list if list.is_empty() => list,
                 list => format!("`{list}`"),
             };

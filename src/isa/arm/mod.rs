@@ -12,7 +12,7 @@ mod table;
 use std::sync::Arc;
 
 use self::calls::System;
-use self::table::{Entry, Part, Row};
+use self::table::{Part, Row, Variant};
 use super::handbook::Handbook;
 use super::nzcv::{Condition, Flags};
 use super::{
@@ -41,19 +41,19 @@ impl Arm {
 /// The name of the instruction in `word`: as it was written, if that is one of its spellings.
 fn decoded_name(word: u32, written: &str) -> Option<String> {
     let row = table::decode(word)?;
-    let is_it = |entry: &Entry| {
-        std::ptr::eq(entry.row, row)
-            || matches!(entry.row.parts, [Part::StackList | Part::FloatList])
+    let is_it = |variant: &Variant| {
+        std::ptr::eq(variant.row, row)
+            || matches!(variant.row.parts, [Part::StackList | Part::FloatList])
     };
-    if table::spelt(written.as_bytes()).is_some_and(|spelt| spelt.entries.iter().any(is_it)) {
+    if table::spelt(written.as_bytes()).is_some_and(|spelt| spelt.variants.iter().any(is_it)) {
         return Some(written.to_owned());
     }
-    let entry = row
-        .entries()
-        .filter(|entry| word & entry.extra == entry.extra)
+    let variant = row
+        .variants()
+        .filter(|variant| word & variant.extra == variant.extra)
         .last()?;
     let condition = Some(Condition((word >> 28) as u8)).filter(|it| !it.is_always());
-    let spelt = table::spelt(entry.names().next()?.as_bytes())?;
+    let spelt = table::spelt(variant.names().next()?.as_bytes())?;
     Some(spelt.under(condition.map_or("", Condition::name)))
 }
 
@@ -168,13 +168,13 @@ impl Isa for Arm {
         };
         let named = table::spelt(rule.as_bytes());
         let named = named.filter(|it| it.condition.is_none() || it.condition == found.condition);
-        found.entries.iter().any(|entry| {
-            let covers = |its: &Entry| {
-                std::ptr::eq(its.row, entry.row) && entry.extra & its.extra == its.extra
+        found.variants.iter().any(|variant| {
+            let covers = |its: &Variant| {
+                std::ptr::eq(its.row, variant.row) && variant.extra & its.extra == its.extra
             };
-            rule == entry.row.stem()
-                || is_in_family(rule, entry.row)
-                || named.is_some_and(|named| named.entries.iter().any(covers))
+            rule == variant.row.stem()
+                || is_in_family(rule, variant.row)
+                || named.is_some_and(|named| named.variants.iter().any(covers))
         })
     }
 

@@ -8,6 +8,8 @@ use super::parse::{Directive, Meaning, Statement};
 use crate::asm::{Diagnostic, Diagnostics, FileId, Loc, Role, Sources};
 
 const MEMORY: u32 = super::DEVICES as u32;
+/// How many labels of one file may differ in nothing but letter case.
+const MOST_SPELLINGS: usize = 8;
 
 pub(crate) struct Item<'a> {
     pub statement: &'a Statement<'a>,
@@ -151,17 +153,21 @@ impl<'a> Layout<'a> {
                 continue;
             };
             let namesakes = self.by_name.entry(word.key()).or_default();
-            let latest = namesakes.last().map(|&index| &self.labels[index]);
-            if let Some(old) = latest.filter(|old| old.loc.file == loc.file) {
+            let all = namesakes.iter().rev().map(|&index| &self.labels[index]);
+            let own: Vec<_> = all.take_while(|old| old.loc.file == loc.file).collect();
+            let same = own.iter().find(|old| old.word.text == word.text);
+            if let Some(old) = same.or(own.get(MOST_SPELLINGS - 1)) {
+                let (name, line) = (word.shown(), old.loc.line);
+                let message = format!("`{name}` is already defined, on line {line}");
+                errors.push(item.statement.error(&word, message));
+                continue;
+            } else if let Some(old) = own.first() {
                 let message = format!(
-                    "`{}` is already defined, on line {}",
+                    "`{}` differs only in letter case from the label of line {}, and lc3tools would take them for one",
                     word.shown(),
                     old.loc.line
                 );
-                let help = (old.word.text != word.text)
-                    .then(|| "letter case does not tell labels apart".to_owned());
-                errors.push(item.statement.error(&word, message).with_help(help));
-                continue;
+                errors.push(Diagnostic::warning(loc, message).at(word.columns()));
             }
             namesakes.push(self.labels.len());
             let address = block.start + item.offset;
@@ -191,8 +197,14 @@ impl<'a> Layout<'a> {
             true => graft.crosses(word.text, unit) && !graft.is_private(label.loc.file),
             false => graft.crosses(label.word.text, unit) && graft.is_private(label.loc.file),
         };
+        let is_own = |label: &&Label<'_>| label.loc.file == unit;
         (all().find(is_across))
-            .or_else(|| all().find(|label| label.loc.file == unit))
+            .or_else(|| {
+                all()
+                    .filter(is_own)
+                    .find(|label| label.word.text == word.text)
+            })
+            .or_else(|| all().find(is_own))
             .or_else(|| all().find(|label| graft.sees(unit, label.loc.file, role(label))))
     }
 }

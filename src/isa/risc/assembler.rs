@@ -76,10 +76,12 @@ impl<A> Syntax<A> {
             .all(|form| form.slots.len() <= 2 && !form.slots.iter().any(takes_float));
         let may_be_label = |&index: &usize| {
             let name = statement.text(statement.tokens[index]);
-            let Some((bank, _)) = (self.register)(name).filter(|_| !name.starts_with(b"$")) else {
+            let Some((bank, number)) = (self.register)(name).filter(|_| !name.starts_with(b"$"))
+            else {
                 return false;
             };
             statement.style.compiled
+                || statement.style.labelled_registers >> number & 1 == 1
                 || statement.builder.is_defined(name)
                 || is_short && bank == Bank::Float
         };

@@ -12,6 +12,7 @@ use crate::asm::{
     did_you_mean, shown,
 };
 use crate::isa::runtime::library;
+use crate::machine::Width;
 
 pub(crate) struct Assembler {
     base: Base,
@@ -126,9 +127,22 @@ fn bracketed(statement: &mut Statement) -> Parsed<Expr> {
     Ok(inside)
 }
 
+/// A bit for each register that a line has for its label, as GNU as and RARS allow: `zero:`.
+fn labelled_registers(text: &[u8]) -> u32 {
+    const MOST_BEFORE_COLON: usize = 16;
+    let labelled = memchr::memchr_iter(b':', text).filter_map(|colon| {
+        let before = &text[colon.saturating_sub(MOST_BEFORE_COLON)..colon];
+        registers::named(before.rsplit(|&byte| byte == b'\n').next()?.trim_ascii())
+    });
+    labelled.fold(0, |bits, (_, number)| bits | 1 << number)
+}
+
 impl Target for Assembler {
-    fn begin_unit(&mut self, _: &SourceFile) -> Style {
-        self.dialect.style()
+    fn begin_unit(&mut self, file: &SourceFile) -> Style {
+        Style {
+            labelled_registers: labelled_registers(&file.text),
+            ..self.dialect.style()
+        }
     }
 
     fn instruction(&mut self, statement: &mut Statement) -> Parsed<()> {
@@ -168,6 +182,13 @@ impl Target for Assembler {
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    fn predefined(&self) -> &'static [(&'static str, u32)] {
+        match self.base.abi.word {
+            Width::W64 => &[("__riscv", 1), ("__riscv_xlen", 64), ("__LP64__", 1)],
+            _ => &[("__riscv", 1), ("__riscv_xlen", 32)],
+        }
     }
 
     fn vocabulary(&self) -> &'static dyn Vocabulary {

@@ -5,11 +5,13 @@ use asmgrade::isa::handbook::{DirectiveKind, Handbook, Operand, OperandKind, Reg
 
 use super::{analyse, isa};
 
-const SYNTAXES: [&str; 10] = [
+const SYNTAXES: [&str; 12] = [
     "tiny",
     "mips",
     "riscv",
+    "riscv64",
     "arm",
+    "aarch64",
     "x86 nasm",
     "x86 att",
     "x86 intel",
@@ -102,9 +104,9 @@ fn example(name: &str, operand: &Operand, kind: &OperandKind, all: &[RegisterHel
             let size = sizes.iter().find(|it| Some(it.0) == bytes).map(|it| it.1);
             match (name, size) {
                 ("tiny", _) => "CELL".to_owned(),
-                ("arm", _) => "[sp]".to_owned(),
+                ("arm" | "aarch64", _) => "[sp]".to_owned(),
                 ("mips", _) => "8($sp)".to_owned(),
-                ("riscv", _) => "0(sp)".to_owned(),
+                ("riscv" | "riscv64", _) => "0(sp)".to_owned(),
                 (_, Some(size)) if name.ends_with("intel") => format!("{size} ptr [{base}]"),
                 _ => format!("{} [{base}]", size.unwrap_or_default()),
             }

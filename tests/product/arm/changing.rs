@@ -2,13 +2,7 @@
 
 use serde_json::json;
 
-use super::lines;
-use crate::common::{Folder, GRADE, assert_found, grade_source};
-
-fn graded(isa: &str, head: &str, test: &str, source: &str) -> serde_json::Value {
-    let lab = format!("title = 't'\nisa = '{isa}'\nsuspects = false\n{head}\n[[test]]\n{test}");
-    grade_source(&lab, &lines(source), &["--format", "json"]).json()["tests"][0].take()
-}
+use crate::common::{Folder, GRADE, assert_found, lines, short_test};
 
 /// Puts `mul r0, r2, r2` in the place of `mov r0, #1`.
 const SQUARING: &str =
@@ -30,14 +24,14 @@ fn a_bare_program_runs_what_it_has_stored() {
         // A stack that grows down into the code.
         ("_start: ldr r1, =0xE3A00002 | ldr r2, =0xE2800004 | adr sp, end | push {r2} | push {r1} | nop | nop | end: b end", 6),
     ] {
-        let test = graded("arm", "", &format!("expect.registers = {{ r0 = {r0} }}"), source);
+        let test = short_test("arm", "", &format!("expect.registers = {{ r0 = {r0} }}"), source);
         assert_eq!(test["passed"], true, "{source}: {test:#}");
     }
 }
 
 #[test]
 fn a_failure_is_told_which_line_was_overwritten() {
-    let test = graded("arm", "", "expect.registers = { r0 = 1 }", SQUARING);
+    let test = short_test("arm", "", "expect.registers = { r0 = 1 }", SQUARING);
     let all = json!([test["problems"], test["notes"]]).to_string();
     assert!(
         all.contains("overwrites the instruction of line 4"),
@@ -49,17 +43,17 @@ fn a_failure_is_told_which_line_was_overwritten() {
 fn data_in_the_programs_way_runs_as_it_stands() {
     // The stored number is `andeq r2, r0, r1`.
     let source = "mov r0, #6 | mov r3, #0x2000 | add r3, #1 | str r3, n | movs r1, #0 | mov r1, #3 | n: .word 0 | swi 0x11";
-    let test = graded("arm", "", "expect.registers = { r2 = 2 }", source);
+    let test = short_test("arm", "", "expect.registers = { r2 = 2 }", source);
     assert_eq!(test["passed"], true, "{test:#}");
 }
 
 #[test]
 #[rustfmt::skip]
 fn a_stored_instruction_gets_round_no_rule() {
-    let test = graded("arm", "rules.forbid = ['mul']", "expect.registers = { r0 = 49 }", SQUARING);
+    let test = short_test("arm", "rules.forbid = ['mul']", "expect.registers = { r0 = 49 }", SQUARING);
     assert_found(&test["problems"], "rule", 4, &["stored itself"]);
     let source = ".ORIG x3000 | LD R1, WORD | ST R1, SPOT | SPOT ADD R0, R0, #0 | HALT | WORD .FILL x903F | .END";
-    let test = graded("lc3", "rules.forbid = ['not']", "expect.registers = { r0 = -1 }", source);
+    let test = short_test("lc3", "rules.forbid = ['not']", "expect.registers = { r0 = -1 }", source);
     assert_found(&test["problems"], "rule", 4, &["stored itself"]);
 }
 

@@ -2,12 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::lines;
-use crate::common::{assert_found, grade_source};
+use crate::common::{assert_found, short_test};
 
 fn graded(head: &str, test: &str, source: &str) -> Value {
-    let lab = format!("title = 't'\nisa = 'arm'\nsuspects = false\n{head}\n[[test]]\n{test}");
-    grade_source(&lab, &lines(source), &["--format", "json"]).json()
+    short_test("arm", head, test, source)
 }
 
 const DOUBLING: &str = "call = 'f'\nargs = [7]\nexpect.return = 14";
@@ -23,7 +21,7 @@ fn honest_functions_pass_with_no_note() {
         ("call = 'f'\nargs = [{ f32 = 1.0 }, { f64 = 8.0 }, { f32 = 0.5 }]\nexpect.return = { f32 = 4.0 }", "f: vcvt.f32.f64 s0, d1 | vmul.f32 s0, s0, s1 | bx lr"),
         ("given.registers = { r1 = 4 }\nexpect.registers = { r0 = 5 }", "_start: add r0, r1, #1 | end: b end"),
     ] {
-        let test = &graded("rules.convention = 'strict'", test, source)["tests"][0];
+        let test = graded("rules.convention = 'strict'", test, source);
         assert_eq!((&test["passed"], &test["notes"]), (&json!(true), &json!([])), "{source}: {test:#}");
     }
 }
@@ -50,19 +48,19 @@ fn a_ban_covers_a_family_under_any_suffix() {
     ] {
         let source = format!("f: add r0, r0, r0 | bx lr | {line}");
         let result = graded(&format!("rules.forbid = ['{rule}']"), DOUBLING, &source);
-        assert_eq!(result["tests"][0]["passed"], !is_banned, "{rule}, {line}: {result:#}");
+        assert_eq!(result["passed"], !is_banned, "{rule}, {line}: {result:#}");
     }
 }
 
 #[test]
 fn a_lost_return_address_is_blamed_on_the_call() {
     let result = graded("", DOUBLING, "f: bl g | bx lr | g: mov r0, #14 | bx lr");
-    let problems = &result["tests"][0]["problems"];
+    let problems = &result["problems"];
     assert_found(problems, "lost-return-address", 1, &["`lr`"]);
 }
 
 #[test]
 fn under_linux_a_branch_to_itself_is_an_endless_loop() {
     let result = graded("dialect = 'linux'", "expect.exit = 0", "_start: b _start");
-    assert_found(&result["tests"][0]["problems"], "endless-loop", 1, &[]);
+    assert_found(&result["problems"], "endless-loop", 1, &[]);
 }

@@ -1,5 +1,6 @@
 //! ARM, through the real binary.
 
+mod armsim;
 mod changing;
 mod labs;
 mod programs;
@@ -7,11 +8,6 @@ mod programs;
 use asmgrade::isa::arm::Arm;
 
 use crate::common::assert_generated;
-
-/// `|` parts the lines of a short source.
-fn lines(source: &str) -> String {
-    source.replace(" | ", "\n") + "\n"
-}
 
 #[test]
 fn the_manual_lists_the_table() {

@@ -1,7 +1,6 @@
 //! Whole programs, as each system runs them, and what does not assemble.
 
-use super::lines;
-use crate::common::{Folder, GRADE, Ran};
+use crate::common::{Folder, GRADE, Ran, lines};
 
 fn run(source: &str, stdin: &str) -> Ran {
     let folder = Folder::new();
@@ -21,6 +20,7 @@ fn each_system_is_told_by_the_programs_own_calls() {
         ("_start: mov sp, #0x20000 | push {r0} | str r0, n | end: b end | n: .word 0", "", "", 0),
         ("main: mov r0, #1; add r0, r0, #2; bx lr", "", "", 3),
         ("n .req r0 | main: ldr r1, =n | ldr N, [r1] | bx lr | .data | n: .word 6", "", "", 6),
+        ("_start: mov r1, #n | ldr r0, [r1] | bx r0 | n: .word end | end: b end", "", "", 0),
         ("main: ldr r0, d1 | b a1 | d1: .word 9 | a1: bx lr", "", "", 9),
     ] {
         let ran = run(source, stdin);
@@ -50,14 +50,14 @@ fn messages_name_the_cause() {
         ("mov r0, #1 # one", "`@`"),
         ("ldr r0, n | .data | n: .word 1", "`ldr rn, =label`"),
         ("ldr r0, =0x12345678 | .space 5000", "`.ltorg`"),
+        ("main: mov r0, #n | bx lr | n: .word 1", "an address cannot be"),
+        ("_start: mov r0, #n | svc 0 | n: .word 1", "an address cannot be"),
         ("push r4", "`{r4, lr}`"),
         ("b lr", "`bx`"),
         ("ret", "`bx lr`"),
         ("add r0 r1, r2", "a comma"),
         ("ldrd r1, r2, [r0]", "even register"),
     ] {
-        let ran = run(source, "");
-        let said = ran.stderr.split_whitespace().collect::<Vec<_>>().join(" ");
-        assert!(ran.status != 0 && said.contains(words), "{source}: {ran:?}");
+        run(source, "").assert_fails_with(words);
     }
 }

@@ -20,6 +20,14 @@ fn liberal_forms_are_taken() {
 }
 
 #[test]
+fn labels_that_differ_in_letter_case_are_told_apart() {
+    assert_passes(
+        "[[test]]\nexpect.registers = { r1 = 1, r2 = 2 }",
+        "LD R1, size | LD R2, SIZE | HALT | size .FILL 1 | SIZE .FILL 2",
+    );
+}
+
+#[test]
 fn each_error_names_its_cause() {
     for (lines, line, words) in [
         ("ADD R1, R1, #16", 2, "-16 to 15"),
@@ -30,7 +38,7 @@ fn each_error_names_its_cause() {
         ("LDR R1, R2", 2, "three operands"),
         ("LD R1, FAR | .BLKW 256 | FAR .FILL 1", 2, "256 words away"),
         ("LD R1, LATE | .END | LATE .FILL 1", 2, "line 4 has it"),
-        ("a HALT | A HALT", 3, "letter case"),
+        ("a HALT | a HALT", 3, "already defined"),
         ("HALT | .ORIG x3000 | HALT", 3, "overlaps"),
         (".BLKW xFFFF", 1, "past xFDFF"),
         (".FILL 65536", 2, "does not fit"),

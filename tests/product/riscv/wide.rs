@@ -25,6 +25,12 @@ fn the_manual_lists_what_differs() {
 }
 
 #[test]
+fn a_later_label_may_be_named_like_a_register() {
+    let source = "f: beq a0, zero, zero\nret\nzero: li a0, 9\nret";
+    assert!(passes("args = [0]\nexpect.return = 9", source));
+}
+
+#[test]
 fn narrow_arguments_arrive_sign_extended() {
     for (argument, bits) in [
         ("{ u32 = 0xFFFFFFFF }", -1),

@@ -134,6 +134,10 @@ impl Target for Assembler {
         self.offset_table.place_all(builder);
     }
 
+    fn predefined(&self) -> &'static [(&'static str, u32)] {
+        &[("__aarch64__", 1), ("__ARM_ARCH", 8), ("__LP64__", 1)]
+    }
+
     fn vocabulary(&self) -> &'static dyn Vocabulary {
         &Words
     }

@@ -99,11 +99,8 @@ pub(crate) fn call(guest: &mut Guest<'_>, written: u32) -> Result<(), Stop> {
         return GATE.call(guest, &PLATFORM, service);
     }
     let refusal = match number {
-        _ if written == 0x12_3456 => {
-            return Err(Stop::fault(
-                FaultKind::BadCall,
-                "semihosting is not offered",
-            ));
+        _ if written == super::armsim::semihosting::NUMBER => {
+            return Err(Stop::fault(FaultKind::BadCall, "Linux has no semihosting"));
         }
         ..FIRST_OWN => Numbering::I386.refuse(number),
         _ => Stop::fault(

@@ -44,6 +44,7 @@ pub(crate) fn supervisor_call(
 ) -> Result<(), Stop> {
     match system {
         System::ArmSim => armsim::call(guest, number),
+        System::Bare if number == armsim::semihosting::NUMBER => armsim::call(guest, number),
         System::Linux | System::Bare => linux::call(guest, number),
     }
 }

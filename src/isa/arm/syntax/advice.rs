@@ -3,7 +3,7 @@
 use crate::asm::gnu::{Kind, Statement};
 use crate::asm::{Problem, did_you_mean, shown};
 use crate::isa::arm::registers::{self, Named};
-use crate::isa::arm::table::{self, Entry, Spelt, display};
+use crate::isa::arm::table::{self, Spelt, Variant, display};
 use crate::isa::nzcv::Condition;
 
 const NEON: &str = "this is one of NEON's vector instructions, which are not offered";
@@ -23,7 +23,7 @@ const FOREIGN: &[(&str, &str)] = &[
     ("xor", "write `eor`"),
     ("not", "write `mvn`"),
     ("inc dec", "add or subtract `#1`"),
-    ("area dcd dcb dcw equ entry export end", "this is the syntax of GNU as, with `.text`, `.word`, `.equ`, `.global` and `.end`"),
+    ("area dcd dcb dcw equ variant export end", "this is the syntax of GNU as, with `.text`, `.word`, `.equ`, `.global` and `.end`"),
 ];
 
 fn is_vector(statement: &Statement) -> bool {
@@ -60,7 +60,7 @@ pub(crate) fn unknown(statement: &Statement) -> Problem {
 
 fn typed(stem: &str) -> String {
     let row = table::rows().find(|row| row.stem() == stem);
-    let name = row.and_then(|row| row.entries().next()?.names().next());
+    let name = row.and_then(|row| row.variants().next()?.names().next());
     name.unwrap_or_default()
 }
 
@@ -68,13 +68,13 @@ fn typed(stem: &str) -> String {
 pub(crate) fn with_form(
     problem: Problem,
     spelt: Spelt,
-    entry: Entry,
+    variant: Variant,
     statement: &Statement,
 ) -> Problem {
     if is_vector(statement) {
         return Problem::new(NEON).at(statement.tokens[0].columns());
     }
-    let (next, is_product) = (statement.peek(), entry.row.summary.contains(['×', '/']));
+    let (next, is_product) = (statement.peek(), variant.row.summary.contains(['×', '/']));
     let wants_register = problem.message().starts_with("expected a register");
     let help = match next.kind {
         _ if problem.has_help() => return problem,
@@ -91,7 +91,7 @@ pub(crate) fn with_form(
         Kind::OpenSquare => "only loads and stores reach memory, so use `ldr` or `str`".to_owned(),
         _ => explain_name(&shown(statement.text(next)))
             .filter(|_| registers::named(statement.text(next)).is_none())
-            .unwrap_or_else(|| format!("the form is `{}`", display(spelt.name, entry))),
+            .unwrap_or_else(|| format!("the form is `{}`", display(spelt.name, variant))),
     };
     problem.with_help(help)
 }

@@ -1,6 +1,8 @@
 //! Puts a value in an instruction, at once or when addresses are known.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::rc::Rc;
 
 use crate::asm::{Base, Deferred, Expr, Parsed, Place, Problem};
 use crate::isa::arm::table::{OTHER_FORM, Reach, SETS_FLAGS, UPWARDS};
@@ -24,6 +26,7 @@ const MOV: u32 = 13;
 const MOVW: u32 = 0x0300_0000;
 const OPCODE: u32 = 15 << 21;
 const ADD_OR_SUB: u32 = 6 << 21;
+const ADD_TO_PC: u32 = OTHER_FORM | 4 << 21 | 15 << 16;
 const USE_LDR: &str = "`ldr rd, =label` gives any address";
 
 /// The twelve bits for a constant, if it is eight bits rotated by an even amount.
@@ -184,9 +187,16 @@ pub(crate) struct Late {
     pub fix: Fix,
     pub value: Expr,
     pub columns: Range<u32>,
+    /// Whether the program runs under a system, which is known once all of it has been read.
+    pub is_hosted: Rc<Cell<bool>>,
 }
 
 impl Late {
+    /// A board's code starts at 0, so there `mov rd, #label` gives the address, as `adr` does.
+    fn is_bare_move(&self) -> bool {
+        self.word & (OPCODE | SETS_FLAGS) == MOV << 21 && !self.is_hosted.get()
+    }
+
     fn write(&self, place: &Place, out: &mut Vec<u8>) -> Parsed<()> {
         let value = place.value(&self.value)?;
         let pc = if self.fix.is_relative() {
@@ -206,6 +216,11 @@ impl Late {
                     "this instruction reaches only a label of its own section",
                 )
                 .with_help(help.to_owned()));
+            }
+            (Fix::Rotated, base) if base == Base::Section(place.section) && self.is_bare_move() => {
+                let adr = self.word & !OPCODE | ADD_TO_PC;
+                let distance = number.wrapping_sub(place.address as i64 + 8);
+                out.extend(Fix::Near.apply(adr, distance)?.to_le_bytes());
             }
             (Fix::Rotated, Base::Section(_) | Base::Library) => {
                 return Err(

@@ -8,6 +8,9 @@ mod floats;
 mod operands;
 mod semicolons;
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use self::operands::Reader;
 use super::calls::{PLATFORM, System};
 use super::registers::{self, Named};
@@ -63,7 +66,7 @@ impl Vocabulary for Words {
         let lower = word.to_ascii_lowercase();
         let takes_label = || {
             let spelt = table::spelt(mnemonic);
-            spelt.is_none_or(|it| it.entries[0].row.parts == [table::Part::Target])
+            spelt.is_none_or(|it| it.variants[0].row.parts == [table::Part::Target])
         };
         let is_status = [&b"apsr"[..], b"cpsr", b"spsr", b"fpscr"].map(|it| lower.starts_with(it));
         if registers::named(word).is_some() && (mnemonic == b".req" || !takes_label()) {
@@ -81,12 +84,14 @@ pub(crate) struct Assembler {
     system: Option<System>,
     aliases: Aliases<Named>,
     pools: Pools,
+    is_hosted: Rc<Cell<bool>>,
 }
 
 impl Assembler {
     pub(crate) fn new(system: Option<System>) -> Self {
         Self {
             system,
+            is_hosted: Rc::new(Cell::new(system.is_some_and(|it| it != System::Bare))),
             ..Self::default()
         }
     }
@@ -95,14 +100,14 @@ impl Assembler {
     fn encode(&mut self, spelt: Spelt, statement: &mut Statement) -> Parsed<()> {
         let mut nearest: Option<(usize, Problem)> = None;
         let condition = spelt.condition.unwrap_or(Condition::ALWAYS);
-        for &entry in spelt.entries {
+        for &variant in spelt.variants {
             statement.at = 1;
-            let mut reader = Reader::new(statement, self, entry, condition);
+            let mut reader = Reader::new(statement, self, variant, condition);
             let Err(problem) = reader.read().map(|()| reader.emit()) else {
                 return Ok(());
             };
             if nearest.as_ref().is_none_or(|(at, _)| *at < statement.at) {
-                let problem = advice::with_form(problem, spelt, entry, statement);
+                let problem = advice::with_form(problem, spelt, variant, statement);
                 nearest = Some((statement.at, problem));
             }
         }
@@ -131,6 +136,13 @@ impl Target for Assembler {
 
     fn end_unit(&mut self, builder: &mut Builder) {
         self.pools.place_all(builder);
+        if builder.is_defined(b"main") && !builder.is_defined(b"_start") {
+            self.is_hosted.set(true);
+        }
+    }
+
+    fn predefined(&self) -> &'static [(&'static str, u32)] {
+        &[("__arm__", 1), ("__ARM_ARCH", 7)]
     }
 
     fn vocabulary(&self) -> &'static dyn Vocabulary {

@@ -5,7 +5,7 @@ use super::fix::{Fix, Late};
 use crate::asm::gnu::{Kind, Statement, Token};
 use crate::asm::{Expr, Parsed, Problem, UnaryOp};
 use crate::isa::arm::registers::{self, Named, PC};
-use crate::isa::arm::table::{Action, Entry, Part, Row, Suffix};
+use crate::isa::arm::table::{Action, Part, Row, Suffix, Variant};
 use crate::isa::nzcv::Condition;
 
 const BY_REGISTER: u32 = 0x10;
@@ -43,15 +43,15 @@ impl<'r, 'b, 'a> Reader<'r, 'b, 'a> {
     pub(crate) fn new(
         statement: &'r mut Statement<'b, 'a>,
         assembler: &'r mut Assembler,
-        entry: Entry,
+        variant: Variant,
         condition: Condition,
     ) -> Self {
-        let has_condition = entry.row.suffix != Suffix::None;
+        let has_condition = variant.row.suffix != Suffix::None;
         Self {
             statement,
             assembler,
-            row: entry.row,
-            word: entry.bits() | (u32::from(has_condition) * u32::from(condition.0)) << 28,
+            row: variant.row,
+            word: variant.bits() | (u32::from(has_condition) * u32::from(condition.0)) << 28,
             destination: None,
             latest: 0,
             late: None,
@@ -78,6 +78,9 @@ impl<'r, 'b, 'a> Reader<'r, 'b, 'a> {
     }
 
     pub(crate) fn emit(&mut self) {
+        if matches!(self.row.action, Action::Call) {
+            self.assembler.is_hosted.set(true);
+        }
         let builder = &mut *self.statement.builder;
         match self.late.take() {
             None => builder.bytes(&self.word.to_le_bytes()),
@@ -236,6 +239,7 @@ impl<'r, 'b, 'a> Reader<'r, 'b, 'a> {
                     fix,
                     value,
                     columns,
+                    is_hosted: self.assembler.is_hosted.clone(),
                 });
             }
         }

@@ -31,11 +31,11 @@ fn is_statement(line: &[u8], tokens: &[Token]) -> bool {
         [] => return true,
     };
     let commas = operands.iter().filter(|it| it.kind == Kind::Comma).count();
-    let fits = |entry: &table::Entry| {
-        let needed = entry.row.parts.iter().filter(|part| !part.is_optional());
+    let fits = |variant: &table::Variant| {
+        let needed = variant.row.parts.iter().filter(|part| !part.is_optional());
         needed.count() <= commas + usize::from(!operands.is_empty())
     };
     let is_directive = matches!(head, [b'.', letter, ..] if letter.is_ascii_alphabetic());
-    let is_instruction = table::spelt(head).is_some_and(|spelt| spelt.entries.iter().any(fits));
+    let is_instruction = table::spelt(head).is_some_and(|spelt| spelt.variants.iter().any(fits));
     (is_directive || is_instruction) && !operands.windows(2).any(runs_on)
 }

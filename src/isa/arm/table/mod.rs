@@ -12,7 +12,7 @@ mod spelling;
 use std::sync::LazyLock;
 
 pub(crate) use part::*;
-pub(crate) use spelling::Entry;
+pub(crate) use spelling::Variant;
 pub(crate) use spelling::{Spelt, display, operand_list, spellings, spelt};
 
 use crate::asm::Image;

@@ -10,7 +10,7 @@ use crate::isa::nzcv::Condition;
 
 /// A row, and the bits that one of its spellings adds.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct Variant {
     pub row: &'static Row,
     pub extra: u32,
 }
@@ -19,35 +19,35 @@ pub(crate) struct Entry {
 pub(crate) struct Spelt {
     /// Less the condition.
     pub name: &'static str,
-    pub entries: &'static [Entry],
+    pub variants: &'static [Variant],
     pub condition: Option<Condition>,
 }
 
-type Spellings = FxHashMap<String, SmallVec<[Entry; 2]>>;
+type Spellings = FxHashMap<String, SmallVec<[Variant; 2]>>;
 
 static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
     let mut all = Spellings::default();
-    for entry in rows().flat_map(Row::entries) {
-        for name in entry.names() {
-            all.entry(name).or_default().push(entry);
+    for variant in rows().flat_map(Row::variants) {
+        for name in variant.names() {
+            all.entry(name).or_default().push(variant);
         }
     }
     all
 });
 
 impl Row {
-    pub(crate) fn entries(&'static self) -> impl Iterator<Item = Entry> {
-        let variant = match self.suffix {
+    pub(crate) fn variants(&'static self) -> impl Iterator<Item = Variant> {
+        let added = match self.suffix {
             Suffix::Flags => Some(SETS_FLAGS),
             Suffix::Precision => Some(IS_DOUBLE),
             Suffix::Condition | Suffix::None => None,
         };
-        let extras = std::iter::once(0).chain(variant);
-        extras.map(move |extra| Entry { row: self, extra })
+        let extras = std::iter::once(0).chain(added);
+        extras.map(move |extra| Variant { row: self, extra })
     }
 }
 
-impl Entry {
+impl Variant {
     /// The usual one first.
     pub(crate) fn names(self) -> impl Iterator<Item = String> {
         let spell = move |name: &str| match (self.row.suffix, self.extra) {
@@ -87,10 +87,10 @@ pub(crate) fn spelt(mnemonic: &[u8]) -> Option<Spelt> {
     let word: SmallVec<[u8; 24]> = mnemonic.iter().map(u8::to_ascii_lowercase).collect();
     let word = &word[..];
     let find = |name: &[u8], condition| {
-        let (name, entries) = SPELLINGS.get_key_value(str::from_utf8(name).ok()?)?;
+        let (name, variants) = SPELLINGS.get_key_value(str::from_utf8(name).ok()?)?;
         Some(Spelt {
             name,
-            entries,
+            variants,
             condition,
         })
     };
@@ -100,18 +100,18 @@ pub(crate) fn spelt(mnemonic: &[u8]) -> Option<Spelt> {
         let condition = Condition::named(word[..end].get(at..at + 2)?)?;
         let mut name = SmallVec::<[u8; 24]>::from_slice(&word[..at]);
         name.extend_from_slice(&word[at + 2..]);
-        find(&name, Some(condition)).filter(|found| found.entries[0].row.suffix != Suffix::None)
+        find(&name, Some(condition)).filter(|found| found.variants[0].row.suffix != Suffix::None)
     };
     let places = [end.saturating_sub(2), 3, 5];
     find(word, None).or_else(|| places.into_iter().find_map(with_condition_at))
 }
 
-pub(crate) fn operand_list(entry: Entry) -> String {
-    let show = |part: &Part| match (part.is_optional(), part.name(entry.bits())) {
+pub(crate) fn operand_list(variant: Variant) -> String {
+    let show = |part: &Part| match (part.is_optional(), part.name(variant.bits())) {
         (true, name) => format!("[{name}]"),
         (false, name) => name,
     };
-    entry
+    variant
         .row
         .parts
         .iter()
@@ -121,8 +121,8 @@ pub(crate) fn operand_list(entry: Entry) -> String {
 }
 
 /// Such as `add rd, [rn], operand`.
-pub(crate) fn display(mnemonic: &str, entry: Entry) -> String {
-    format!("{mnemonic} {}", operand_list(entry))
+pub(crate) fn display(mnemonic: &str, variant: Variant) -> String {
+    format!("{mnemonic} {}", operand_list(variant))
         .trim_end()
         .to_owned()
 }

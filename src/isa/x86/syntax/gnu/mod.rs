@@ -180,6 +180,13 @@ impl Target for Gnu {
         Ok(true)
     }
 
+    fn predefined(&self) -> &'static [(&'static str, u32)] {
+        match self.mode.bits {
+            64 => &[("__x86_64__", 1), ("__LP64__", 1)],
+            _ => &[("__i386__", 1)],
+        }
+    }
+
     fn vocabulary(&self) -> &'static dyn Vocabulary {
         match self.syntax {
             Syntax::Att => &vocabulary::Words::Att,
