@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::files::Files;
-use super::terminal;
+use super::{labs, terminal};
 use crate::asm::{Diagnostic, Options, Sources};
 use crate::diagnose::Finding;
 use crate::grading::{Launch, finding_of};
 use crate::isa::{self, Isa};
+use crate::lab::Hardware;
 use crate::report::text::{self, Severity};
 
 #[derive(clap::Args)]
@@ -25,6 +26,33 @@ pub(crate) struct Args {
     /// Whose behaviour to follow where the usual tools differ, such as spim or att
     #[arg(long)]
     pub dialect: Option<String>,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(crate) struct MachineArgs {
+    /// Run on a lab's machine, or with keys of a lab's machine such as l1.ways=1; may be repeated
+    #[arg(long, value_name = "LAB|KEYS", requires = "isa")]
+    machine: Vec<String>,
+}
+
+impl MachineArgs {
+    /// Puts a program on the machine that was asked for.
+    pub(crate) fn fit(&self, launch: Launch) -> Result<Launch> {
+        let fitted = launch.on(&self.hardware()?);
+        fitted.map_err(|mistake| anyhow!("--machine: {}", mistake.message))
+    }
+
+    fn hardware(&self) -> Result<Hardware> {
+        let is_keys = |text: &String| text.contains('=');
+        match &self.machine[..] {
+            [lab] if !is_keys(lab) => Ok(labs::find(lab)?.spec.machine),
+            all if all.iter().all(is_keys) => {
+                Hardware::parse("--machine", &all.join("\n")).map_err(labs::told)
+            }
+            _ => bail!("--machine takes either one lab, or keys such as l1.ways=1"),
+        }
+    }
 }
 
 pub(crate) fn isa_parser() -> impl TypedValueParser<Value = &'static dyn Isa> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Kind;
+use super::{Kind, Misses};
 
 const FOLLOWS: &str = "this follows from the problem above";
 
@@ -50,6 +50,9 @@ pub struct Finding {
     /// How many instructions had run before the named line did, that time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub step: Option<u64>,
+    /// Why the cache missed, where that put a run over its budget.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub misses: Option<Box<Misses>>,
 }
 
 impl Finding {
@@ -63,6 +66,7 @@ impl Finding {
             details: Vec::new(),
             help: None,
             step: None,
+            misses: None,
         }
     }
 

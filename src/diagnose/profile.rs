@@ -11,14 +11,13 @@ use super::{
     Calls, Event, Excerpt, Finding, Inquiry, Moment, Runner, Scene, Stage, excerpt, grouped,
 };
 use crate::machine::{
-    Cost, Instruction, Level, Machine, Measure, Observer, Op, Prices, State, Stop, Transfer,
+    CacheId, Cost, Hierarchy, Instruction, Level, Machine, Measure, Observer, Op, Prices, State,
+    Stop, Transfer,
 };
 
 const LINES_SHOWN: usize = 3;
 /// Past so many accounts, the instructions of a line share one. At twice as many, the cheaper half goes.
 const MANY_ACCOUNTS: usize = 1 << 16;
-/// So few misses are only the cold start.
-const FEW_MISSES: u64 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineCost {
@@ -43,6 +42,8 @@ pub struct FunctionCost {
 pub struct Profile {
     pub lines: Vec<LineCost>,
     pub functions: Vec<FunctionCost>,
+    pub total: Cost,
+    pub hierarchy: Hierarchy,
 }
 
 #[derive(Default)]
@@ -64,6 +65,7 @@ fn make_room(accounts: &mut FxHashMap<u64, Account>, prices: &Prices) {
 
 pub(crate) struct Profiler<'a> {
     scene: Scene<'a>,
+    hierarchy: Hierarchy,
     prices: Prices,
     position: Position,
     calls: Calls,
@@ -79,6 +81,7 @@ impl<'a> Profiler<'a> {
     pub(crate) fn new(scene: Scene<'a>) -> Self {
         Self {
             scene,
+            hierarchy: Hierarchy::default(),
             prices: Prices::default(),
             position: Position::new(scene.image),
             calls: Calls::new(scene.abi),
@@ -93,7 +96,7 @@ impl<'a> Profiler<'a> {
     /// Watches a machine that is ready to run, up to a count of instructions.
     pub(crate) fn run_until(&mut self, machine: &mut Machine, until: u64) -> Stop {
         let state = &machine.state;
-        self.prices = state.hierarchy().prices();
+        (self.hierarchy, self.prices) = (*state.hierarchy(), state.hierarchy().prices());
         self.calls.begin(state);
         (self.before, self.resumed, self.function) = (state.counts(), state.counts(), state.pc);
         self.by_function.entry(state.pc).or_default().times += 1;
@@ -140,7 +143,12 @@ impl<'a> Profiler<'a> {
         let mut functions: Vec<_> = self.by_function.into_iter().map(function).collect();
         lines.sort_by_key(|line| Reverse(line.cost.cycles));
         functions.sort_by(|a, b| (b.cost.cycles, &a.name).cmp(&(a.cost.cycles, &b.name)));
-        Profile { lines, functions }
+        Profile {
+            lines,
+            functions,
+            total: self.before.priced(&prices),
+            hierarchy: self.hierarchy,
+        }
     }
 }
 
@@ -211,27 +219,26 @@ impl Inquiry<'_> {
             Measure::Cycles => self.add_hazards(measure, finding),
             _ => finding,
         };
-        let mut lines = self.profile().lines;
+        let Profile {
+            mut lines,
+            total,
+            hierarchy,
+            ..
+        } = self.profile();
         lines.retain(|line| line.cost.of(measure) > 0);
         lines.sort_by_key(|line| Reverse(line.cost.of(measure)));
         let Some(worst) = lines.first() else {
             return finding;
-        };
-        let mostly_misses = worst.cost.of(Measure::L1Misses) > worst.cost.l1.max(FEW_MISSES);
-        let finding = match measure {
-            Measure::Cycles | Measure::L1Misses if mostly_misses => finding.help(
-                "most of this line's accesses miss L1: walk memory in the order that it is laid out, so that each cache line is used up",
-            ),
-            _ => finding,
         };
         let finding = self
             .scene
             .blame(finding, worst.first)
             .label(self.account(measure, worst));
         let others = lines.iter().take(LINES_SHOWN).skip(1);
-        others.fold(finding, |finding, line| {
+        let finding = others.fold(finding, |finding, line| {
             finding.related(Some(line.at.clone()), self.account(measure, line))
-        })
+        });
+        self.add_misses(measure, &total, &hierarchy, finding)
     }
 
     /// Such as `410 cycles in 2 runs: 2 from RAM`.
@@ -259,6 +266,9 @@ impl Inquiry<'_> {
             Measure::Cycles => format!("{} in {runs}{levels}", counted(amount, "cycle")),
             Measure::Instructions => format!("{} in {runs}", counted(amount, "instruction")),
             Measure::L1Misses => format!("missed L1 {}{levels}", counted(amount, "time")),
+            _ if let Some(cache) = CacheId::missed_in(measure) => {
+                format!("missed {} {}", cache.name(), counted(amount, "time"))
+            }
             Measure::Stack => format!(
                 "deepened the stack by {}",
                 self.scene.distance(self.scene.abi.addressing.span(amount))

@@ -5,20 +5,24 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::binding::devices;
 use super::binding::program::Program;
 use super::plain::{Plain, PlainError};
 use super::result::TestResult;
 use super::stage::Staged;
 use crate::asm::{Image, Sources};
-use crate::isa::{Isa, Process};
+use crate::isa::{Fittings, Isa, Process};
+use crate::lab::{Hardware, Mistake};
 use crate::machine::{Console, Hierarchy, Instruction, Limits, Observer, Starts, State, Transfer};
 
-/// An assembled program, and how to run it on the default machine.
+/// An assembled program, and how to run it.
 #[derive(Clone)]
 pub struct Launch {
     pub isa: &'static dyn Isa,
     pub sources: Sources,
     pub image: Arc<Image>,
+    pub hierarchy: Hierarchy,
+    pub fittings: Fittings,
     /// In instructions.
     pub limit: u64,
     /// A label and its arguments, in place of the whole program.
@@ -87,6 +91,8 @@ impl Launch {
             isa,
             sources,
             image,
+            hierarchy: Hierarchy::default(),
+            fittings: Fittings::default(),
             limit: Limits::default().instructions,
             call: None,
             argv: Vec::new(),
@@ -95,15 +101,25 @@ impl Launch {
         }
     }
 
+    /// The same on a lab's machine, if its ISA can have that.
+    pub(crate) fn on(self, machine: &Hardware) -> Result<Self, Mistake> {
+        Ok(Self {
+            hierarchy: machine.hierarchy(),
+            fittings: devices::fittings(self.isa, machine)?,
+            ..self
+        })
+    }
+
     pub fn load(&self) -> Program {
         let limits = Limits {
             instructions: self.limit,
             ..Limits::default()
         };
-        let image = self.image.clone();
+        let mut process = Process::new(self.isa, self.image.clone(), self.hierarchy, limits);
+        process.fittings.clone_from(&self.fittings);
         Program {
             sources: self.sources.clone(),
-            process: Process::new(self.isa, image, Hierarchy::default(), limits),
+            process,
         }
     }
 

@@ -14,10 +14,10 @@ use super::setup::Setup;
 use super::stage;
 use super::values::place::Place;
 use super::values::probe::Probe;
-use crate::diagnose::{Extent, Finding, Profile};
+use crate::diagnose::{Extent, Finding, Misses, Profile};
 use crate::isa::Process;
 use crate::lab::{Form, Frozen, LabError, Test};
-use crate::machine::{Console, State, Stop};
+use crate::machine::{CacheId, Console, State, Stop};
 
 /// A program that has run, and can be asked about its run.
 pub struct Plain {
@@ -156,6 +156,15 @@ impl Plain {
         setup.begin(process, 0);
         let start = process.state().clone();
         (program, start, places)
+    }
+
+    /// Why the nearest caches missed, for each that did.
+    pub fn misses(&mut self) -> Vec<Misses> {
+        let Self { program, case, run } = self;
+        let caches = CacheId::nearest(program.process.state().hierarchy());
+        let missed = caches.filter(|cache| run.cost.of(cache.misses()) > 0);
+        let ask = |cache| program.inquire(case, run, |inquiry| inquiry.misses(cache));
+        missed.filter_map(ask).collect()
     }
 
     /// The run's cost by line and by function.

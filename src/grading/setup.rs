@@ -1,6 +1,6 @@
 //! Sets a machine up for one test: its givens, its values, and each of its calls in turn.
 
-use crate::asm::Sources;
+use crate::asm::{SegmentKind, Sources};
 use crate::diagnose::{Finding, Placed, Provenance};
 use crate::grading::binding::labels;
 use crate::grading::values::layout::low;
@@ -132,6 +132,10 @@ impl Setup {
         }
         let placed = placer.finish()?;
 
+        if process.state().hierarchy().cache_options.starts_warm {
+            warm(process, test, &placed);
+        }
+
         let world = &mut process.state_mut().world;
         if let Some(stdin) = &test.given.stdin {
             world.set_input(contents(stdin, layout));
@@ -218,4 +222,24 @@ impl Setup {
             .for_each(|(field, bits)| field.write(state, bits));
         isa.set_stack_pointer(state, self.stack_base);
     }
+}
+
+/// Reads the program's sections into the caches, and then what the test gives.
+fn warm(process: &mut Process, test: &Test, placed: &[Placed]) {
+    let (mut code, mut data) = (Vec::new(), Vec::new());
+    for segment in &process.image.segments {
+        match segment.kind {
+            SegmentKind::Code => code.push(segment.base..segment.end()),
+            _ => data.push(segment.base..segment.end()),
+        }
+    }
+    let probe = Probe::of(process);
+    data.extend(test.given.ram.iter().filter_map(|(key, value)| {
+        let start = probe.address_of(key)?;
+        Some(start..start.saturating_add(probe.layout.size(value)))
+    }));
+    data.extend(placed.iter().map(|placed| placed.range.clone()));
+    let pointer = process.state().stack_pointer();
+    let stack_top = process.abi().addressing.address(pointer);
+    process.state_mut().warm(code, stack_top, data);
 }

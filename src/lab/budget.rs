@@ -53,6 +53,18 @@ budget! {
     stack: Stack,
     /// Accesses to memory that L1 did not serve.
     l1_misses: L1Misses,
+    /// Accesses to memory that neither L1 nor L2 served.
+    l2_misses: L2Misses,
+    /// Accesses to memory that no cache served.
+    l3_misses: L3Misses,
+    /// Fetches that the instruction cache did not serve.
+    icache_misses: IcacheMisses,
+    /// Writes that L1 passed on to L2, back or through.
+    l2_writes: L2Writes,
+    /// Writes that the next nearer cache passed on to L3.
+    l3_writes: L3Writes,
+    /// Writes that the last cache passed on to RAM.
+    ram_writes: RamWrites,
 }
 
 /// One bound, or two between which the points fall in a straight line.

@@ -108,6 +108,11 @@ fn home_of(key: &str) -> Option<String> {
         "title" | "isa" | "dialect" | "task" | "starter" | "hints" | "support" | "submit"
         | "seed" => Some(format!("`{key}` goes at the top, before the first [table]")),
         "return" | "stdout" | "exit" | "fault" => Some(format!("did you mean `expect.{key}`?")),
+        "l1i" | "i1" | "instruction_cache" => Some("did you mean `icache`?".to_owned()),
+        "write_back" | "write_through" | "write_policy" => {
+            Some("a cache takes `write = \"back\"` or `write = \"through\"`".to_owned())
+        }
+        "associativity" => Some("did you mean `ways`?".to_owned()),
         "stdin" | "argv" => Some(format!("did you mean `given.{key}`?")),
         _ => None,
     }

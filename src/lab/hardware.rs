@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::caches::{self, Level};
 use super::devices::{Keyboard, Screen};
 use super::pipeline::Pipeline;
 use super::spanned::Either;
-use super::{Mistake, Spanned};
-use crate::machine::PipelineShape;
+use super::text::parse_toml;
+use super::{LabError, Mistake, Spanned};
+use crate::machine::{CacheId, CacheOptions, CacheShape, Hierarchy, PipelineShape, Policy};
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -29,6 +31,12 @@ pub struct Hardware {
     l3: Option<Spanned<Level>>,
     /// 200 cycles by default.
     ram: Option<Spanned<Price>>,
+    /// An instruction cache. None by default; `true` is `{ size = "32 KiB", ways = 8, line = 64, cycles = 0 }`.
+    icache: Option<Spanned<Level>>,
+    /// Whether each test starts with its code and data in the caches; `false` by default.
+    warm: Option<bool>,
+    /// With `false`, an access to the stack costs nothing and touches no cache.
+    count_stack: Option<bool>,
     /// None by default.
     pub(crate) display: Option<Spanned<Screen>>,
     /// How fast the keys come.
@@ -43,38 +51,6 @@ pub struct Hardware {
 struct Price {
     /// What one access costs.
     cycles: u64,
-}
-
-/// A cache, or `false` for none.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(try_from = "Either<Geometry>")]
-#[schemars(!try_from, untagged)]
-enum Level {
-    Present(bool),
-    Changed(Geometry),
-}
-
-/// A set-associative LRU cache.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Geometry {
-    /// How much it holds: a multiple of `ways` × `line`.
-    size: Option<Size>,
-    /// The lines in each set.
-    ways: Option<u64>,
-    /// The bytes in a line: a power of two.
-    line: Option<Size>,
-    /// What an access that it serves costs.
-    cycles: Option<u64>,
-}
-
-/// A cache, with its defaults filled in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cache {
-    pub size: u64,
-    pub ways: u64,
-    pub line: u64,
-    pub cycles: u64,
 }
 
 /// What one run may use.
@@ -149,60 +125,78 @@ impl Hardware {
     /// Keeps every total of cycles far inside 64 bits.
     const MOST_CYCLES: u64 = 1_000_000;
 
-    pub fn register_cycles(&self) -> u64 {
-        self.registers.as_ref().map_or(0, |price| price.cycles)
-    }
-
-    pub fn ram_cycles(&self) -> u64 {
-        self.ram.as_ref().map_or(200, |price| price.cycles)
+    /// Reads the keys of a `[machine]` table that were written in `file`.
+    pub(crate) fn parse(file: &str, keys: &str) -> Result<Self, LabError> {
+        let (text, read) = parse_toml::<Self>(keys.as_bytes());
+        let mut mistakes = Vec::new();
+        match read {
+            Ok(read) => {
+                read.validate(&mut mistakes);
+                if mistakes.is_empty() {
+                    return Ok(read);
+                }
+            }
+            Err(mistake) => mistakes.push(mistake),
+        }
+        let file = file.to_owned();
+        Err(LabError {
+            file,
+            text,
+            mistakes,
+        })
     }
 
     pub fn pipeline(&self) -> Option<PipelineShape> {
         self.pipeline.as_ref()?.shape()
     }
 
-    /// L1, L2 and L3.
-    pub fn caches(&self) -> [Option<Cache>; 3] {
-        let fill = |level: &Option<Spanned<Level>>, size, ways, cycles| {
-            let usual = Cache {
-                size,
-                ways,
-                line: 64,
-                cycles,
-            };
-            match level.as_deref() {
-                None => Some(usual),
-                Some(Level::Present(present)) => present.then_some(usual),
-                Some(Level::Changed(given)) => Some(Cache {
-                    size: given.size.map_or(size, |size| size.0),
-                    ways: given.ways.unwrap_or(ways),
-                    line: given.line.map_or(usual.line, |line| line.0),
-                    cycles: given.cycles.unwrap_or(cycles),
-                }),
+    /// The machine, with its defaults filled in.
+    pub fn hierarchy(&self) -> Hierarchy {
+        let usual = Hierarchy::default();
+        let price = |given: &Option<Spanned<Price>>| given.as_ref().map(|price| price.cycles);
+        let ram_cycles = price(&self.ram).unwrap_or(usual.ram_cycles);
+        let (mut caches, mut policies, mut beyond) =
+            ([None; 3], [Policy::default(); 3], ram_cycles);
+        for (index, level) in [&self.l1, &self.l2, &self.l3].into_iter().enumerate().rev() {
+            let written = level.as_deref().unwrap_or(&Level::Present(true)).geometry();
+            if let Some((written, usual)) = written.zip(usual.caches[index]) {
+                let shape = written.shape(usual);
+                (caches[index], policies[index]) = (Some(shape), written.policy(beyond));
+                beyond = shape.cycles;
             }
-        };
-        [
-            fill(&self.l1, 32 * KIB, 8, 5),
-            fill(&self.l2, 256 * KIB, 8, 20),
-            fill(&self.l3, 8 * MIB, 16, 100),
-        ]
+        }
+        let icache = self.icache.as_deref().and_then(Level::geometry);
+        let instruction_cache = icache.zip(usual.caches[0]).map(|(written, l1)| {
+            let shape = written.shape(CacheShape { cycles: 0, ..l1 });
+            (shape, written.policy(0).replacement)
+        });
+        Hierarchy {
+            register_cycles: price(&self.registers).unwrap_or(usual.register_cycles),
+            caches,
+            ram_cycles,
+            cache_options: CacheOptions {
+                policies,
+                instruction_cache,
+                starts_warm: self.warm == Some(true),
+                ignores_stack: self.count_stack == Some(false),
+            },
+            pipeline: self.pipeline(),
+        }
     }
 
     pub(super) fn validate(&self, mistakes: &mut Vec<Mistake>) {
         mistakes.extend(self.pipeline.as_ref().and_then(Pipeline::mistake));
-        let mut prices = Vec::new();
-        for (level, cache) in [&self.l1, &self.l2, &self.l3]
-            .into_iter()
-            .zip(self.caches())
-        {
-            if let (Some(level), Some(cache)) = (level, cache) {
-                let impossible = |why| format!("this cache is impossible: {why}");
-                mistakes.extend(
-                    cache
-                        .flaw()
-                        .map(|why| Mistake::at(&level.span, impossible(why))),
-                );
-                prices.push((&level.span, cache.cycles));
+        let (mut prices, hierarchy) = (Vec::new(), self.hierarchy());
+        let levels = [&self.l1, &self.l2, &self.l3, &self.icache];
+        for (level, id) in levels.into_iter().zip(CacheId::ALL) {
+            let Some(level) = level else { continue };
+            if let Some((written, shape)) = level.geometry().zip(id.shape_in(&hierarchy)) {
+                let flaw =
+                    caches::flaw(shape).map(|why| format!("this cache is impossible: {why}"));
+                let idle = written.idle_key(id != CacheId::Icache).map(str::to_owned);
+                let all = flaw.into_iter().chain(idle);
+                mistakes.extend(all.map(|message| Mistake::at(&level.span, message)));
+                prices.push((&level.span, written.dearest()));
             }
         }
         let others = [&self.registers, &self.ram].into_iter().flatten();
@@ -210,40 +204,6 @@ impl Hardware {
         for (span, _) in prices.iter().filter(|price| price.1 > Self::MOST_CYCLES) {
             let message = format!("an access may cost at most {} cycles", Self::MOST_CYCLES);
             mistakes.push(Mistake::at(span, message));
-        }
-    }
-}
-
-impl Cache {
-    const MOST_LINES: u64 = 1 << 22;
-
-    fn flaw(self) -> Option<String> {
-        let Self {
-            size, ways, line, ..
-        } = self;
-        let set = ways.saturating_mul(line);
-        Some(if !line.is_power_of_two() || !(4..=4096).contains(&line) {
-            format!("a line must be a power of two from 4 to 4096 bytes, not {line}")
-        } else if ways == 0 {
-            "it needs at least one way".to_owned()
-        } else if size < set || size % set != 0 {
-            format!("{size} bytes are not a whole number of sets of {ways} ways × {line} bytes")
-        } else if size / line > Self::MOST_LINES {
-            format!("it may have at most {} lines", Self::MOST_LINES)
-        } else {
-            return None;
-        })
-    }
-}
-
-impl TryFrom<Either<Geometry>> for Level {
-    type Error = &'static str;
-
-    fn try_from(written: Either<Geometry>) -> Result<Self, Self::Error> {
-        match written {
-            Either::Bool(present) => Ok(Self::Present(present)),
-            Either::Table(geometry) => Ok(Self::Changed(geometry)),
-            _ => Err("expected false, or a table of `size`, `ways`, `line` and `cycles`"),
         }
     }
 }

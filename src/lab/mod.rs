@@ -1,6 +1,7 @@
 //! Reads and validates a lab's spec into plain types. It knows nothing of how anything runs.
 
 mod budget;
+mod caches;
 mod devices;
 mod error;
 mod expect;
@@ -33,8 +34,8 @@ pub use error::{LabError, Mistake};
 pub(crate) use expect::{Expect, Part};
 #[cfg(feature = "host")]
 pub use find::{all_labs, course_labs};
+pub(crate) use hardware::Hardware;
 pub use hardware::Limits;
-pub(crate) use hardware::{Cache, Hardware};
 pub(crate) use linked::{Linked, Node, Shape};
 pub use load::{Lab, SourceFile};
 pub use origin::{Origin, Shelf};

@@ -40,7 +40,7 @@ pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
             mistakes.push(Mistake::at(&name.span, format!("`{name}` is listed twice")));
         }
     }
-    let mut names = HashSet::new();
+    let (mut names, hierarchy) = (HashSet::new(), spec.machine.hierarchy());
     for (index, test) in spec.tests.iter_mut().enumerate() {
         if test.name.trim().is_empty() {
             test.name = Spanned::new(format!("test {}", index + 1), test.span.clone());
@@ -53,6 +53,7 @@ pub(super) fn spec(spec: &mut Spec, mistakes: &mut Vec<Mistake>) {
         read_by_place(test);
         check_test(test, mistakes);
         check_functions(test, mistakes);
+        mistakes.extend(super::caches::idle_budgets(&test.budget, &hierarchy));
         if spec.machine.pipeline().is_none() {
             mistakes.extend(super::pipeline::idle_budgets(&test.budget));
         }

@@ -11,6 +11,12 @@ pub struct CacheShape {
     pub cycles: u64,
 }
 
+impl CacheShape {
+    pub fn sets(&self) -> u64 {
+        self.size / (self.ways * self.line)
+    }
+}
+
 /// What served an access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -38,7 +38,8 @@ use std::sync::Arc;
 
 pub use alu::{Alu, Cond, Width};
 pub(crate) use cache::Caches;
-pub use caching::{CacheModel, CacheOptions, Policy, Replacement, Writes};
+pub use caching::{CacheId, CacheModel, CacheOptions, Policy, Replacement, Writes};
+pub(crate) use caching::{Lookup, Outcome, Sets};
 pub use config::{CacheShape, Hierarchy, Level, Limits};
 pub(crate) use cost::{Charge, Cost, Measure, Prices};
 pub(crate) use devices::{Beyond, Board, Entry, Source, Stray};

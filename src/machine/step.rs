@@ -50,7 +50,7 @@ impl Stepper {
         }
         observer.before(state, instruction);
         if let Some(model) = &mut state.bus.model {
-            model.fetch(instruction, state.instructions);
+            model.fetch(instruction, state.instructions, &mut |_| {});
         }
         let (next, transfer, ending) = match execute(
             &*code.program,

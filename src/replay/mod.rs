@@ -3,6 +3,8 @@
 //!
 //! Runs are deterministic, so going back is going forwards from a checkpoint.
 
+mod access_map;
+mod caches;
 mod checkpoints;
 mod look;
 mod memory;
@@ -22,6 +24,8 @@ mod window;
 
 use std::sync::Arc;
 
+pub(crate) use access_map::{AccessMap, Band};
+pub(crate) use caches::{HeldLine, LastVisit, SetRow, SetsView};
 pub(crate) use passages::Passage;
 pub use travel::{Direction, Stops, Stride};
 pub use view::{Code, Mark, Meaning, Role, Room, StackRow, View};
@@ -29,6 +33,7 @@ pub(crate) use view::{Ending, Held, LastLine, MemoryRow, RegisterRow, Served, Si
 pub use watch::Change;
 pub use window::{Format, WindowCell, WindowRow};
 
+use self::caches::CacheSurvey;
 use self::checkpoints::{Checkpoint, Checkpoints};
 use self::survey::Survey;
 use self::tracker::{Statements, Tracker};
@@ -56,6 +61,7 @@ pub struct Replay {
     starts: Starts,
     legs: Vec<Leg>,
     survey: Survey,
+    caches: Option<CacheSurvey>,
     has_output: bool,
     tracker: Tracker,
     checkpoints: Checkpoints,
@@ -71,8 +77,11 @@ impl Replay {
             starts,
             places,
             waits_at,
+            result,
             ..
         } = staged;
+        let given = caches::are_of_interest(process.state().hierarchy(), &result.budgets)
+            .then(|| places.clone());
         let mut survey = Survey::new(&process, places);
         let mut legs = Vec::new();
         for index in 0..starts.count() {
@@ -97,6 +106,7 @@ impl Replay {
         let statements = Arc::new(Statements::of(&process.image));
         let mut replay = Self {
             survey,
+            caches: None,
             has_output: !process.state().output.stdout.is_empty(),
             tracker: Tracker::new(process.abi(), statements),
             checkpoints: Checkpoints::new(legs.last().map_or(0, |leg| leg.last)),
@@ -105,6 +115,7 @@ impl Replay {
             starts,
             legs,
         };
+        replay.caches = given.map(|given| replay.survey_caches(given));
         replay.begin(0);
         replay
     }
@@ -180,6 +191,9 @@ impl Replay {
     fn begin(&mut self, leg: usize) {
         self.starts.enter(leg, self.process.state_mut());
         self.tracker.begin(leg, self.process.state());
+        if leg == 0 && self.caches.is_some() {
+            self.tracker.followers = caches::followers(self.process.state());
+        }
     }
 
     fn checkpoint(&self) -> Checkpoint {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::passages::Issues;
 use super::stack::Words;
 use crate::asm::{Image, LineKind, Loc, Role};
-use crate::diagnose::Calls;
+use crate::diagnose::{Calls, Follower};
 use crate::isa::Abi;
 use crate::machine::{
     Effect, Instruction, Level, Observer, Op, Reach, Slot, State, Transfer, Value,
@@ -108,6 +108,8 @@ pub(crate) struct Tracker {
     /// For each word of the stack that was stored to, oldest first, how it was.
     pub stored: Vec<Option<Stored>>,
     pub(super) issues: Issues,
+    /// One for each cache that is shown. They last from call to call.
+    pub followers: Vec<Follower>,
     depth: i64,
     pc: u64,
     storing: Slot,
@@ -125,6 +127,7 @@ impl Tracker {
             accesses: Vec::new(),
             stored: Vec::new(),
             issues: Issues::default(),
+            followers: Vec::new(),
             depth: 0,
             pc: 0,
             storing: Slot::ZERO,
@@ -146,6 +149,7 @@ impl Tracker {
             ],
             depth,
             served: state.served(),
+            followers: std::mem::take(&mut self.followers),
             ..Self::new(self.abi, self.statements.clone())
         };
         self.calls.begin(state);
@@ -164,7 +168,8 @@ impl Tracker {
     }
 
     pub(crate) fn weight(&self) -> usize {
-        size_of_val(self.calls.frames()) + size_of_val(&self.stored[..])
+        let followers: usize = self.followers.iter().map(Follower::weight).sum();
+        size_of_val(self.calls.frames()) + size_of_val(&self.stored[..]) + followers
     }
 
     fn wrote(&mut self, slot: Slot) {
@@ -210,6 +215,9 @@ impl Tracker {
 impl Observer for Tracker {
     fn before(&mut self, state: &State, instruction: &Instruction) {
         self.pc = instruction.pc;
+        self.followers
+            .iter_mut()
+            .for_each(|it| it.before(state, instruction));
         self.issues.note(state, instruction);
         if let Some(loc) = self.statements.at(instruction.pc) {
             self.latest = Some(Latest {
@@ -229,6 +237,7 @@ impl Observer for Tracker {
 
     fn op(&mut self, state: &State, op: &Op) {
         self.calls.op(state, op);
+        self.followers.iter_mut().for_each(|it| it.op(state, op));
         self.storing = match *op {
             Op::Store {
                 from: Value::Slot(slot),
@@ -240,6 +249,9 @@ impl Observer for Tracker {
     }
 
     fn accessed(&mut self, state: &State, reach: Reach) {
+        self.followers
+            .iter_mut()
+            .for_each(|it| it.accessed(state, reach));
         let before = std::mem::replace(&mut self.served, state.served());
         let counted = |level: &Level| self.served[*level as usize] > before[*level as usize];
         self.reached(state, reach, Level::ALL.into_iter().rfind(counted));

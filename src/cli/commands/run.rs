@@ -10,16 +10,18 @@ use crate::cli::{call, labs, program, terminal};
 use crate::grading::{Launch, Plain, PlainError};
 use crate::report::page::Tone;
 use crate::report::text::{self, Severity};
-use crate::report::{cells, profile};
+use crate::report::{cells, misses, profile};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
     program: program::Args,
+    #[command(flatten)]
+    machine: program::MachineArgs,
     /// Print the accesses and cycles of each level
     #[arg(long)]
     stats: bool,
-    /// Print the costliest lines and functions too
+    /// Print the costliest lines and functions too, and why the cache missed
     #[arg(long)]
     profile: bool,
     /// Watch the whole run for broken conventions and values that were never set
@@ -40,7 +42,11 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::FAILURE);
     };
     let limit = args.limit.unwrap_or(u64::MAX);
-    let program = Launch { limit, ..assembled }.load();
+    let program = Launch {
+        limit,
+        ..args.machine.fit(assembled)?
+    }
+    .load();
     let prices = program.process.state().hierarchy().prices();
     let call = args.call.asked();
     let console = Terminal::open();
@@ -64,6 +70,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     text::findings(&mut page, Severity::Note, &ended.notes);
     if args.profile {
         profile::render(&mut page, &plain.profile(), &ended.cost);
+        for missed in plain.misses() {
+            misses::render(&mut page, &missed);
+        }
     }
     if args.stats || args.profile {
         page.heading(Tone::Strong.of("Cost"));

@@ -49,6 +49,8 @@ pub(crate) struct Args {
     /// Whose behaviour to follow where the usual tools differ
     #[arg(long, requires = "isa")]
     dialect: Option<String>,
+    #[command(flatten)]
+    machine: program::MachineArgs,
     /// Stop that program after this many instructions
     #[arg(long, value_name = "N", requires = "isa", default_value_t = crate::machine::Limits::default().instructions)]
     limit: u64,

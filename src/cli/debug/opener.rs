@@ -109,7 +109,7 @@ impl<'a> Opener<'a> {
             argv,
             input,
             input_ended,
-            ..assembled
+            ..self.args.machine.fit(assembled)?
         }) {
             Ok(session) => Ok(session),
             Err(PlainError::Args(error)) => Err(labs::told(error)),

@@ -6,7 +6,7 @@ use super::lender::Lender;
 use crate::asm::{self, Image, Role, Sources};
 use crate::isa::{self, Fittings, Isa, Process};
 use crate::lab::{Lab, LabError, Mistake, Spanned};
-use crate::machine::{CacheShape, Hierarchy, Limits};
+use crate::machine::{Hierarchy, Limits};
 
 /// The machine that a lab runs on, with the lab's own code.
 #[derive(Clone)]
@@ -45,12 +45,6 @@ impl BoundLab {
             None => isa,
             Some(name) => with_arguments(isa, name).map_err(|mistake| lab.error(mistake))?,
         };
-        let shape = |cache: crate::lab::Cache| CacheShape {
-            size: cache.size,
-            ways: cache.ways,
-            line: cache.line,
-            cycles: cache.cycles,
-        };
         let support = |file: &crate::lab::SourceFile| {
             asm::SourceFile::new(&file.name, Role::Support, &file.bytes)
         };
@@ -63,13 +57,7 @@ impl BoundLab {
             lender: None,
             fittings: super::devices::fittings(isa, &spec.machine).map_err(|it| lab.error(it))?,
             isa,
-            hierarchy: Hierarchy {
-                register_cycles: spec.machine.register_cycles(),
-                caches: spec.machine.caches().map(|cache| cache.map(shape)),
-                ram_cycles: spec.machine.ram_cycles(),
-                pipeline: spec.machine.pipeline(),
-                ..Hierarchy::default()
-            },
+            hierarchy: spec.machine.hierarchy(),
             limits: Limits {
                 instructions: *spec.limits.instructions,
                 stack: spec.limits.stack.0,

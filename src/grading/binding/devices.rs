@@ -9,7 +9,7 @@ use crate::isa::{Fittings, Isa, Process, Screen};
 use crate::lab::{Hardware, Mistake, Test};
 use crate::machine::Display;
 
-pub(super) fn fittings(isa: &dyn Isa, machine: &Hardware) -> Result<Fittings, Mistake> {
+pub(crate) fn fittings(isa: &dyn Isa, machine: &Hardware) -> Result<Fittings, Mistake> {
     if let Some(keyboard) = machine.keyboard.as_ref().filter(|_| !isa.has_keyboard()) {
         let message = "only MIPS, and RISC-V in the dialect `rars`, have this keyboard";
         return Err(Mistake::at(&keyboard.span, message));

@@ -68,6 +68,9 @@ pub(crate) fn finding(budget: &Budget, stack_unit: &str) -> Finding {
         Measure::Stalls => format!("the pipeline stalled for {}", cycles(&used)),
         Measure::Flushes => format!("flushes of the pipeline lost {}", cycles(&used)),
         Measure::L1Misses => format!("{used} accesses missed L1"),
+        Measure::L2Misses => format!("{used} accesses missed L2"),
+        Measure::L3Misses => format!("{used} accesses missed L3"),
+        Measure::IcacheMisses => format!("{used} fetches missed the instruction cache"),
         other => format!("{} came to {used}", other.name()),
     };
     let message = match budget.zero.map(figure) {
@@ -84,7 +87,13 @@ pub(crate) fn finding(budget: &Budget, stack_unit: &str) -> Finding {
         Measure::Stalls => "put other work between an instruction and the first use of its result",
         Measure::Flushes => "take fewer branches and jumps, or make them easier to predict",
         Measure::Stack => "keep less on the stack, or turn the recursion into a loop",
-        Measure::L1Misses => "walk memory in order, and finish with a cache line before leaving it",
+        Measure::L1Misses | Measure::L2Misses | Measure::L3Misses => {
+            "walk memory in order, and finish with a cache line before leaving it"
+        }
+        Measure::IcacheMisses => "keep each loop short, and what it calls close to it",
+        Measure::L2Writes | Measure::L3Writes | Measure::RamWrites => {
+            "keep a value in a register until it is final, and finish with a cache line before leaving it"
+        }
         _ => "start with the costliest line",
     })
 }

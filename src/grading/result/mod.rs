@@ -133,6 +133,7 @@ impl Graded {
                 .at
                 .iter_mut()
                 .chain(found.related.iter_mut().map(|other| &mut other.at))
+                .chain(found.misses.iter_mut().flat_map(|it| it.excerpts_mut()))
         });
         let excerpts = excerpts.chain(self.suspects.iter_mut().map(|suspect| &mut suspect.at));
         for name in excerpts.map(|at| &mut at.file).chain(&mut self.files) {

@@ -25,7 +25,7 @@ impl Bus {
             self.memory.peek_number(address, size)
         };
         if let Some(model) = &mut self.model {
-            model.access(reach, mode, &self.stack);
+            model.access(reach, mode, &self.stack, &mut |_| {});
         }
         Ok(value)
     }

@@ -5,34 +5,26 @@
 //! each [`Lookup`].
 
 mod access;
+mod lookup;
 mod options;
 mod sets;
+mod walk;
+mod warming;
 
+pub use lookup::CacheId;
+pub(crate) use lookup::{Listener, Lookup, Outcome, Purpose};
 pub use options::{CacheOptions, Policy, Replacement, Writes};
-use sets::Sets;
+pub(crate) use sets::Sets;
+use warming::Warmth;
 
-use super::{Cost, Hierarchy, Instruction, Level, Mode, Reach, Stack};
+use super::{Cost, Hierarchy, Instruction, Mode, Reach, Stack};
 
 /// What stands in for a line when there is no cache at all.
 const LINE_WITHOUT_CACHES: u64 = 64;
 
-/// Why a cache is asked for a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Load,
-    /// A store that no nearer cache has taken.
-    Store,
-    Fetch,
-    /// A write that a nearer cache passes on.
-    Passed,
-    /// Nobody waits for the line, and it is not counted.
-    Background,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Unit {
-    /// The instruction cache has L1's.
-    level: Level,
+    id: CacheId,
     policy: Policy,
     /// The index of the unit that its misses go to. Past the last lies RAM.
     next: usize,
@@ -41,7 +33,7 @@ struct Unit {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Counts {
-    /// Each by [`Level`].
+    /// Each by [`super::Level`].
     served: [u64; 4],
     fetched: [u64; 4],
     written: [u64; 4],
@@ -56,6 +48,7 @@ pub struct CacheModel {
     /// Where loads and stores begin.
     first_for_data: usize,
     ignores_stack: bool,
+    warmth: Warmth,
     counts: Counts,
 }
 
@@ -65,18 +58,18 @@ impl CacheModel {
         let mut units = Vec::new();
         if let Some((shape, replacement)) = options.instruction_cache {
             units.push(Unit {
-                level: Level::L1,
+                id: CacheId::Icache,
                 policy: Policy::default(),
                 next: 1 + usize::from(hierarchy.caches[0].is_some()),
                 sets: Sets::new(shape, replacement),
             });
         }
         let first_for_data = units.len();
-        let levels = Level::ALL.into_iter().zip(hierarchy.caches);
-        for ((level, shape), policy) in levels.zip(options.policies) {
+        let levels = CacheId::FOR_DATA.into_iter().zip(hierarchy.caches);
+        for ((id, shape), policy) in levels.zip(options.policies) {
             let Some(shape) = shape else { continue };
             units.push(Unit {
-                level,
+                id,
                 policy,
                 next: units.len() + 1,
                 sets: Sets::new(shape, policy.replacement),
@@ -86,16 +79,27 @@ impl CacheModel {
             units,
             first_for_data,
             ignores_stack: options.ignores_stack,
+            warmth: Warmth::default(),
             counts: Counts::default(),
         }
     }
 
     pub(super) fn empty(&mut self) {
         self.units.iter_mut().for_each(|unit| unit.sets.empty());
-        self.counts = Counts::default();
+        (self.warmth, self.counts) = Default::default();
     }
 
-    /// Loads and stores so far, by [`Level`].
+    pub(crate) fn sets(&self, id: CacheId) -> Option<&Sets> {
+        let unit = self.units.iter().find(|unit| unit.id == id);
+        unit.map(|unit| &unit.sets)
+    }
+
+    /// Roughly what a copy takes.
+    pub(crate) fn bytes(&self) -> usize {
+        self.units.iter().map(|unit| unit.sets.bytes()).sum()
+    }
+
+    /// Loads and stores so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
         self.counts.served
     }
@@ -113,7 +117,13 @@ impl CacheModel {
 
     /// A load or store that has succeeded.
     #[inline]
-    pub(crate) fn access(&mut self, reach: Reach, mode: Mode, stack: &Stack) {
+    pub(crate) fn access(
+        &mut self,
+        reach: Reach,
+        mode: Mode,
+        stack: &Stack,
+        tell: &mut impl Listener,
+    ) {
         if mode == Mode::Free || self.ignores_stack && stack.holds(reach.address) {
             return;
         }
@@ -128,7 +138,7 @@ impl CacheModel {
             _ => reach.address,
         };
         while next < reach.address + reach.size {
-            let level = self.ask(self.first_for_data, next, purpose);
+            let level = self.ask(self.first_for_data, next, purpose, tell);
             self.counts.served[level as usize] += 1;
             next = (next | in_line) + 1;
         }
@@ -136,7 +146,12 @@ impl CacheModel {
 
     /// An instruction that starts after `count` others. One that is tried again is fetched once.
     #[inline]
-    pub(super) fn fetch(&mut self, instruction: &Instruction, count: u64) {
+    pub(crate) fn fetch(
+        &mut self,
+        instruction: &Instruction,
+        count: u64,
+        tell: &mut impl Listener,
+    ) {
         if self.first_for_data == 0 || instruction.count == 0 || self.counts.fetched_at > count {
             return;
         }
@@ -144,65 +159,9 @@ impl CacheModel {
         let in_line = self.units[0].sets.shape.line - 1;
         let mut next = instruction.pc;
         while next < instruction.next {
-            let level = self.ask(0, next, Purpose::Fetch);
+            let level = self.ask(0, next, Purpose::Fetch, tell);
             self.counts.fetched[level as usize] += 1;
             next = (next | in_line).saturating_add(1);
-        }
-    }
-
-    /// Gives the level that had the line.
-    #[inline]
-    fn ask(&mut self, index: usize, address: u64, purpose: Purpose) -> Level {
-        let Some(unit) = self.units.get_mut(index) else {
-            return Level::Ram;
-        };
-        let Unit { level, policy, .. } = *unit;
-        let is_write = matches!(purpose, Purpose::Store | Purpose::Passed);
-        let Some(way) = unit.sets.touch(unit.sets.line_of(address)) else {
-            return self.miss(index, address, purpose);
-        };
-        match policy.writes {
-            Writes::Back { .. } => way.is_dirty |= is_write,
-            Writes::Through { .. } if is_write => self.pass_on(index, address),
-            _ => {}
-        }
-        level
-    }
-
-    fn miss(&mut self, index: usize, address: u64, purpose: Purpose) -> Level {
-        let Unit { policy, next, .. } = self.units[index];
-        let onward = match purpose {
-            Purpose::Passed if policy.writes_around => {
-                self.pass_on(index, address);
-                return Level::Ram;
-            }
-            Purpose::Store if policy.writes_around => return self.ask(next, address, purpose),
-            Purpose::Store => Purpose::Load,
-            Purpose::Passed => Purpose::Background,
-            other => other,
-        };
-        let level = self.ask(next, address, onward);
-        let is_write = onward != purpose;
-        let sets = &mut self.units[index].sets;
-        let is_dirty = is_write && matches!(policy.writes, Writes::Back { .. });
-        let evicted = sets.fill(sets.line_of(address), is_dirty);
-        if let Some(way) = evicted.filter(|way| way.is_dirty) {
-            let start = way.line * sets.shape.line;
-            self.pass_on(index, start);
-        }
-        if is_write && matches!(policy.writes, Writes::Through { .. }) {
-            self.pass_on(index, address);
-        }
-        level
-    }
-
-    /// Sends a write from a cache to the level beyond it.
-    fn pass_on(&mut self, index: usize, address: u64) {
-        let Unit { policy, next, .. } = self.units[index];
-        if policy.writes != Writes::Free {
-            let level = self.units.get(next).map_or(Level::Ram, |unit| unit.level);
-            self.counts.written[level as usize] += 1;
-            self.ask(next, address, Purpose::Passed);
         }
     }
 }

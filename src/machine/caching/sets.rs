@@ -17,7 +17,7 @@ pub(crate) struct Way {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Sets {
     pub shape: CacheShape,
-    pub replacement: Replacement,
+    replacement: Replacement,
     line_shift: u32,
     /// For each set, where its ways end in `ways`; 0 if it is unused.
     ends: Vec<u32>,
@@ -33,7 +33,7 @@ impl Sets {
             shape,
             replacement,
             line_shift: shape.line.trailing_zeros(),
-            ends: vec![0; (shape.size / (shape.ways * shape.line)) as usize],
+            ends: vec![0; shape.sets() as usize],
             used: Vec::new(),
             ways: Vec::new(),
             clock: 0,
@@ -68,6 +68,16 @@ impl Sets {
     fn span(&self, set: usize) -> std::ops::Range<usize> {
         let end = self.ends[set] as usize;
         end.saturating_sub(self.shape.ways as usize)..end
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.ends[..]) + size_of_val(&self.ways[..])
+    }
+
+    /// The lines in a set, by way.
+    pub(crate) fn held(&self, set: usize) -> &[Way] {
+        let ways = &self.ways[self.span(set)];
+        &ways[..ways.partition_point(|way| way.stamp != 0)]
     }
 
     /// Uses a line, if it is here.

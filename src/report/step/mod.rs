@@ -1,6 +1,7 @@
 //! A debugging session, and the words for each step of it. The terminal, the report's page and the
 //! browser app all give it [`Command`]s and draw its [`Answer`]s.
 
+mod caches;
 mod panel;
 mod protocol;
 mod screen;

@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{screen, stages};
+use super::{caches, screen, stages};
 use crate::machine::Picture;
 use crate::replay::Replay;
 
@@ -49,6 +49,7 @@ impl Panel {
         [screen::panel(replay), stages::panel(replay)]
             .into_iter()
             .flatten()
+            .chain(caches::panels(replay))
             .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The model behind the stepper and the page.
 
+mod caches;
 mod data;
 mod frames;
 mod moves;

@@ -1,12 +1,14 @@
 //! Grading, through the real binary.
 
 mod budgets;
+mod cache_options;
 mod checking;
 mod failing;
 mod hidden;
 mod home;
 mod lending;
 mod linked;
+mod misses;
 mod records;
 mod recursion;
 mod rules;

@@ -2,6 +2,7 @@
 
 mod addressing;
 mod bounds;
+mod cache_options;
 mod caches;
 mod engines;
 
