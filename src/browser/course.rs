@@ -36,7 +36,7 @@ struct Listed {
     starters: Vec<Text>,
     support: Vec<Text>,
     tests: Vec<String>,
-    /// Whether a test runs the whole program on some input, as the student may then want to.
+    /// Whether a test runs the whole program on input or to draw, as the student may then want to.
     reads_input: bool,
     /// One for each function that a test calls, as a pattern for the student's own.
     calls: Vec<Call>,
@@ -98,7 +98,8 @@ impl Listed {
             starters: lab.starters.iter().map(text).collect(),
             support: lab.support.iter().map(text).collect(),
             tests: tests().map(|test| test.name.item.clone()).collect(),
-            reads_input: tests().any(|test| !test.calls() && test.given.stdin.is_some()),
+            reads_input: tests()
+                .any(|test| !test.calls() && (test.given.stdin.is_some() || test.uses_display())),
             calls: calls(&lab),
             name: lab.name,
             title: lab.spec.title,

@@ -6,6 +6,7 @@ use super::course::Text;
 use super::setting::{Setting, Trial, in_words};
 use crate::diagnose::Finding;
 use crate::grading::{Launch, PlainError, finding_of};
+use crate::isa::Screen;
 use crate::report::printable;
 use crate::report::step::{Answer, Command, Overview, RunState, Session};
 
@@ -35,18 +36,16 @@ impl Debugger {
         setting: &Setting,
         files: &[Text],
         trial: Option<Trial>,
+        screen: Option<Screen>,
     ) -> Result<Self, String> {
-        let submission = setting.submission(files);
         let session = match trial {
-            Some(trial) => Session::of_test(setting.grader()?, &submission, &trial.into())
-                .map_err(in_words)?
-                .map_err(|graded| cannot_run(graded.tests.iter().flat_map(|it| &it.problems)))?,
+            Some(trial) => {
+                Session::of_test(setting.grader()?, &setting.submission(files), &trial.into())
+                    .map_err(in_words)?
+                    .map_err(|graded| cannot_run(graded.tests.iter().flat_map(|it| &it.problems)))?
+            }
             None => {
-                let (sources, assembled) = setting.assemble(submission);
-                let image = assembled.map_err(|errors| {
-                    cannot_run(&errors.first().map(|first| finding_of(&sources, first)))
-                })?;
-                let launch = Launch::new(setting.isa(), sources, image.into());
+                let launch = launch(setting, files, screen)?;
                 Session::of_program(launch).map_err(|error| match error {
                     PlainError::Args(error) => in_words(error),
                     PlainError::Label(missing) => cannot_run([&*missing]),
@@ -92,7 +91,25 @@ impl Debugger {
     }
 }
 
-fn cannot_run<'a>(problems: impl IntoIterator<Item = &'a Finding>) -> String {
+/// The whole program, on a lab's machine or else with the display that the student chose.
+pub(super) fn launch(
+    setting: &Setting,
+    files: &[Text],
+    screen: Option<Screen>,
+) -> Result<Launch, String> {
+    let (sources, assembled) = setting.assemble(setting.submission(files));
+    let image = assembled
+        .map_err(|errors| cannot_run(&errors.first().map(|first| finding_of(&sources, first))))?;
+    let mut launch = Launch::new(setting.isa(), sources, image.into());
+    if let Setting::Lab(grader) = setting {
+        return launch.on(&grader.lab.spec.machine).map_err(|it| it.message);
+    }
+    let connected = screen.map_or(Ok(()), |screen| launch.connect(screen));
+    connected.map_err(|why| format!("The display cannot be connected: {why}."))?;
+    Ok(launch)
+}
+
+pub(super) fn cannot_run<'a>(problems: impl IntoIterator<Item = &'a Finding>) -> String {
     let why = problems.into_iter().next().map(|found| match &found.at {
         Some(at) => format!(" Line {} of {}: {}", at.line, at.file, found.message),
         None => format!(" The reason: {}", found.message),

@@ -4,9 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::course::Text;
-use super::debugger::Debugger;
+use super::debugger::{Debugger, cannot_run, launch};
+use super::player::Player;
 use super::setting::{Setting, Trial, Wanted, in_words};
 use crate::editor::{Editor, Position, Snapshot};
+use crate::grading::Live;
+use crate::isa::Screen;
 use crate::report::step::Command;
 use crate::report::verdict::Verdict;
 use crate::text::plain_text;
@@ -19,6 +22,7 @@ pub struct Desk {
     /// The files that were last asked about, since one change brings several questions.
     analysed: Option<(Vec<Text>, Snapshot)>,
     debugger: Option<Debugger>,
+    player: Option<Player>,
 }
 
 #[derive(Deserialize)]
@@ -50,10 +54,21 @@ enum Request {
         files: Vec<Text>,
         /// With none, the whole program runs on typed input.
         trial: Option<Trial>,
+        /// The display of a machine with no lab.
+        screen: Option<Screen>,
         commands: Vec<Command>,
     },
     Obey {
         commands: Vec<Command>,
+    },
+    /// Starts a live run.
+    Play {
+        files: Vec<Text>,
+        screen: Option<Screen>,
+    },
+    /// Its next frame, after these keys.
+    Advance {
+        keys: String,
     },
 }
 
@@ -106,11 +121,20 @@ impl Desk {
             Request::Debug {
                 files,
                 trial,
+                screen,
                 commands,
             } => {
                 self.debugger = None;
-                let debugger = Debugger::open(self.setting()?, &files, trial)?;
+                let debugger = Debugger::open(self.setting()?, &files, trial, screen)?;
                 written(self.debugger.insert(debugger).obey(commands))
+            }
+            Request::Play { files, screen } => {
+                let live = Live::start(launch(self.setting()?, &files, screen)?);
+                self.player = Some(Player::new(live.map_err(|lack| cannot_run([&*lack]))?));
+                written(())
+            }
+            Request::Advance { keys } => {
+                written(self.player.as_mut().ok_or(NOTHING_OPEN)?.advance(&keys))
             }
             Request::Obey { commands } => {
                 written(self.debugger.as_mut().ok_or(NOTHING_OPEN)?.obey(commands))

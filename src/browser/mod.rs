@@ -3,6 +3,7 @@
 mod course;
 mod debugger;
 mod desk;
+mod player;
 mod setting;
 
 pub use course::Course;

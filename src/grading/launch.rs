@@ -10,8 +10,9 @@ use super::binding::program::Program;
 use super::plain::{Plain, PlainError};
 use super::result::TestResult;
 use super::stage::Staged;
+use super::values::layout::Layout;
 use crate::asm::{Image, Sources};
-use crate::isa::{Fittings, Isa, Process};
+use crate::isa::{Fittings, Isa, Process, Screen};
 use crate::lab::{Hardware, Mistake};
 use crate::machine::{Console, Hierarchy, Instruction, Limits, Observer, Starts, State, Transfer};
 
@@ -108,6 +109,15 @@ impl Launch {
             fittings: devices::fittings(self.isa, machine)?,
             ..self
         })
+    }
+
+    /// Adds a display, or says why there can be none like it.
+    pub(crate) fn connect(&mut self, screen: Screen) -> Result<(), String> {
+        devices::flaw(Layout::of(self.isa.abi()), &screen).map_or(Ok(()), Err)?;
+        devices::locate(&self.load().process, &screen)
+            .ok_or_else(|| format!("the program has no label `{}`", screen.base))?;
+        self.fittings.screen = Some(screen);
+        Ok(())
     }
 
     pub fn load(&self) -> Program {

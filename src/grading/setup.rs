@@ -2,7 +2,7 @@
 
 use crate::asm::{SegmentKind, Sources};
 use crate::diagnose::{Finding, Placed, Provenance};
-use crate::grading::binding::labels;
+use crate::grading::binding::{devices, labels};
 use crate::grading::values::layout::low;
 use crate::grading::values::placer::Placer;
 use crate::grading::values::probe::Probe;
@@ -78,6 +78,7 @@ impl Setup {
         let argv: Vec<_> = test.given.argv.iter().map(words).collect();
         process.cast(&test.lent());
         process.reset((!test.calls()).then_some(&argv));
+        devices::connect(process, sources, test)?;
         let notes = labels::check_before_run(process, sources, test)?;
         let probe = Probe::of(process);
         let (abi, layout) = (process.abi(), probe.layout);

@@ -11,11 +11,10 @@ use crate::text::nearest;
 
 /// All that must hold before anything is given. It gives notes on what only just does.
 pub(crate) fn check_before_run(
-    process: &mut Process,
+    process: &Process,
     sources: &Sources,
     test: &Test,
 ) -> Result<Vec<Finding>, Box<Finding>> {
-    super::devices::connect(process, sources, test)?;
     let probe = Probe::of(process);
     if !test.calls() && would_start_in_support(probe.image) {
         return Err(Finding::new(

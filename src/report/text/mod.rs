@@ -13,6 +13,7 @@ pub(super) use finding::marked_parts;
 pub use finding::{Severity, finding, findings};
 pub use glance::{glance, tightened};
 pub use lead::{Lead, as_sentence};
+pub use picture::display;
 
 use self::failure::Teller;
 use super::page::{Page, Tone, WIDTH};

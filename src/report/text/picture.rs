@@ -2,7 +2,7 @@
 
 use crate::grading::result::Pictures;
 use crate::machine::Picture;
-use crate::report::page::{Page, Tone};
+use crate::report::page::{Page, Tone, WIDTH};
 use crate::report::picture::{self, Legend};
 
 /// Three of these fill a terminal's width, and leave half of its height for the rest.
@@ -24,15 +24,30 @@ pub(super) fn pictures(page: &mut Page, whole: &Pictures) {
     let column = width.max(HEADS[0].len()) + 2;
     page.line(HEADS.map(|head| Tone::Dim.of(format!("  {head:0$}", column - 2))));
     if page.has_colour() {
-        in_colour(page, &shown, column - width);
+        let panels = [&shown.expected, &shown.actual, &picture::difference(&shown)];
+        in_colour(page, &panels, column - width);
     } else {
         in_letters(page, &shown, column);
     }
 }
 
-fn in_colour(page: &mut Page, shown: &Pictures, gap: usize) {
-    let panels = [&shown.expected, &shown.actual, &picture::difference(shown)];
-    for y in (0..shown.expected.height()).step_by(2) {
+/// One picture, as large as the page has room for.
+pub fn display(page: &mut Page, whole: &Picture) {
+    let shown = picture::shrunk(whole, WIDTH as u32 - 4, 4 * MOST_LINES);
+    let title = format!("display, {} by {}", whole.width(), whole.height());
+    page.prose(2, Tone::Strong, &title);
+    if page.has_colour() {
+        return in_colour(page, &[&shown], 0);
+    }
+    let legend = Legend::of([&shown]);
+    for y in 0..shown.height() {
+        page.line([Tone::Plain.of(format!("  {}", legend.row(&shown, y)))]);
+    }
+    page.prose(2, Tone::Dim, &legend.to_string());
+}
+
+fn in_colour(page: &mut Page, panels: &[&Picture], gap: usize) {
+    for y in (0..panels[0].height()).step_by(2) {
         page.pad(2);
         for panel in panels {
             page.pixels((0..panel.width()).map(|x| picture::half_blocks(panel, x, y)));

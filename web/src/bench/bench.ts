@@ -4,7 +4,7 @@ import { type Signal, computed, signal } from "@preact/signals";
 import type { Line } from "#report/types.js";
 import type { Space } from "../course";
 import { Editors } from "../editor/editors";
-import type { Setting, Trial } from "../engine/protocol";
+import type { Screen, Setting, Trial } from "../engine/protocol";
 import * as store from "../work/store";
 import { Work } from "../work/work";
 import { Debugging, type Opening } from "./debugging";
@@ -17,6 +17,11 @@ export function settingOf(space: Space, dialect = ""): Setting {
   return { machine: { isa: space.isa, dialect: space.dialects.includes(dialect) ? dialect : null } };
 }
 
+function savedScreen(key: store.Key): Screen | null {
+  const [, width, height, base] = /^(\d+) (\d+) (.+)$/.exec(store.read(key) ?? "") ?? [];
+  return base ? { base, width: Number(width), height: Number(height) } : null;
+}
+
 export class Bench {
   readonly work: Work;
   readonly editors: Editors;
@@ -27,6 +32,8 @@ export class Bench {
   readonly view: Signal<View>;
   /** A playground has no other panel than the debugger. */
   readonly isDebugging = computed(() => this.view.value === "debug" || !this.space.lab);
+  /** A playground's display. A lab has its own, or none. */
+  readonly screen = signal<Screen | null>(null);
   private readonly unwatch: () => void;
 
   constructor(
@@ -35,10 +42,17 @@ export class Bench {
   ) {
     const setting = settingOf(space, dialect);
     this.work = new Work(space);
+    if (!space.lab) this.screen.value = savedScreen(this.screenKey());
     this.view = signal(space.lab && !this.work.isBegun ? "task" : "code");
     this.editors = new Editors(this.work, setting);
     this.testing = space.lab && new Testing(this.work.files, setting);
-    this.debugging = new Debugging(this.work.files, this.editors.breakpoints, this.isDebugging, setting);
+    this.debugging = new Debugging(
+      this.work.files,
+      this.editors.breakpoints,
+      this.screen,
+      this.isDebugging,
+      setting,
+    );
     this.unwatch = store.watch(() => this.work.refresh());
   }
 
@@ -46,6 +60,16 @@ export class Bench {
   debug(trial: Trial | null, opening: Opening): void {
     this.view.value = "debug";
     this.debugging.start(trial, opening);
+  }
+
+  connect(screen: Screen | null): void {
+    this.screen.value = screen;
+    store.write(this.screenKey(), screen && `${screen.width} ${screen.height} ${screen.base}`);
+    if (this.debugging.subject.peek()) this.debug(null, "run");
+  }
+
+  private screenKey(): store.Key {
+    return ["", this.space.isa, "choice", "display"];
   }
 
   /** Opens the debugger where it was, or else on the most telling test. */

@@ -4,7 +4,7 @@ import { type ReadonlySignal, batch, effect, signal, untracked } from "@preact/s
 import type { Command, Format, Line } from "#report/types.js";
 import type { Text } from "../course";
 import { Channel, Stopped } from "../engine/channel";
-import type { Paused, Setting, Trial } from "../engine/protocol";
+import type { Paused, Screen, Setting, Trial } from "../engine/protocol";
 import { wordsOf } from "../notice";
 
 export type Opening = "start" | "problem" | "run";
@@ -44,6 +44,7 @@ export class Debugging {
   constructor(
     private readonly files: ReadonlySignal<Text[]>,
     private readonly breakpoints: ReadonlySignal<Line[]>,
+    private readonly screen: ReadonlySignal<Screen | null>,
     isShown: ReadonlySignal<boolean>,
     setting: Setting,
   ) {
@@ -125,6 +126,6 @@ export class Debugging {
       state === "ended" ? TO_THE_END : { do: "seek", step },
       ...asked,
     ];
-    return this.channel.ask("debug", { files, trial, commands });
+    return this.channel.ask("debug", { files, trial, screen: this.screen.peek(), commands });
   }
 }

@@ -76,6 +76,23 @@ export interface Paused {
   answer: Answer;
 }
 
+/** Where a playground's display lies. */
+export interface Screen {
+  /** An address, or a label. */
+  base: string;
+  width: number;
+  height: number;
+}
+
+export interface Frame {
+  /** Only if it has changed. */
+  picture: string[] | null;
+  output: string;
+  status: string;
+  /** When the next frame is due, unless the run is over. */
+  milliseconds: number | null;
+}
+
 interface Source {
   files: Text[];
 }
@@ -95,8 +112,10 @@ export interface Exchanges {
   definition: [Cursor, Location | null];
   grade: [Source & { trial: Trial; search: boolean }, Verdict];
   /** With no trial, the whole program runs on typed input. */
-  debug: [Source & { trial: Trial | null; commands: Command[] }, Paused];
+  debug: [Source & { trial: Trial | null; screen: Screen | null; commands: Command[] }, Paused];
   obey: [{ commands: Command[] }, Paused];
+  play: [Source & { screen: Screen | null }, null];
+  advance: [{ keys: string }, Frame];
 }
 
 export type Reply = { value: unknown } | { refusal: string } | { crash: string };

@@ -1,11 +1,13 @@
 // The debugger's controls: what runs, the moves and the timeline.
 
+import { useSignal } from "@preact/signals";
 import {
   StepForward,
   ArrowUpFromDot,
   CircleDot,
   Crosshair,
   FastForward,
+  Gamepad2,
   type LucideIcon,
   Play,
   RedoDot,
@@ -24,6 +26,7 @@ import type { Paused, Trial } from "../engine/protocol";
 import { MOD } from "./keys";
 import { MachinePanes } from "./machine";
 import { Drawn, Prose, Tool } from "./parts";
+import { Player, ScreenChoice } from "./player";
 
 type Go = Extract<Command, { do: "go" }>;
 
@@ -130,6 +133,7 @@ export function DebugPanel({ bench }: { bench: Bench }): JSX.Element {
   const trouble = debugging.trouble.value;
   const paused = trouble === null ? debugging.paused.value : null;
   const panel = useRef<HTMLElement>(null);
+  const isLive = useSignal(false);
   // The button that opened the debugger has gone, and the focus with it.
   useLayoutEffect(() => {
     if (testing && !document.activeElement?.closest(".tabs, .code")) panel.current?.focus();
@@ -163,6 +167,14 @@ export function DebugPanel({ bench }: { bench: Bench }): JSX.Element {
               <button onClick={restart}>Step from the start</button>
             </>
           )}
+          {(bench.space.lab?.reads_input ?? true) && (
+            <button
+              title="Run at the program's own pace, with real keys"
+              onClick={() => (isLive.value = true)}
+            >
+              <Gamepad2 aria-hidden /> Live
+            </button>
+          )}
           {typeof paused?.overview.problem_step === "number" && (
             <button class="to-problem" onClick={() => debugging.send({ do: "problem" })}>
               <Crosshair aria-hidden /> <span>Go to the problem</span>
@@ -177,6 +189,8 @@ export function DebugPanel({ bench }: { bench: Bench }): JSX.Element {
           </p>
         )}
       </div>
+      {!testing && <ScreenChoice bench={bench} />}
+      {isLive.value && <Player bench={bench} onClose={() => (isLive.value = false)} />}
       {trouble !== null && (
         <p class="trouble" role="alert">
           <Prose text={trouble} />

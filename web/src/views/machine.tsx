@@ -17,7 +17,7 @@ interface Props {
 
 const FORMATS: Format[] = ["hex", "decimal", "text"];
 
-function Pane({
+export function Pane({
   title,
   name,
   draw,
