@@ -13,6 +13,7 @@ mod circles;
 mod cli;
 mod course;
 mod debug;
+mod devices;
 mod diagnose;
 mod editor;
 mod grading;
