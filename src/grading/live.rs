@@ -9,9 +9,10 @@ use crate::diagnose::{Extent, Finding, Inquiry, Runner, Scene, Stage};
 use crate::lab::Test;
 use crate::machine::{Instruction, Observer, State, Stop, Transfer};
 
-/// A frame ends once the program has slept this long, or has run about as far as MARS would.
+/// By the program's own clock.
 const FRAME_MILLISECONDS: u64 = 16;
-const FRAME_INSTRUCTIONS: u64 = 50_000;
+/// Instructions in a millisecond: a pace at which games that were written for MARS can be played.
+const PACE: u64 = 3000;
 /// No run comes to it.
 const NO_LIMIT: u64 = 1 << 60;
 
@@ -34,7 +35,7 @@ struct Until(u64);
 
 impl Observer for Until {
     fn after(&mut self, state: &State, _: &Instruction, _: Option<Transfer>) -> ControlFlow<()> {
-        match state.milliseconds_felt() >= self.0 {
+        match state.milliseconds() >= self.0 {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         }
@@ -47,6 +48,7 @@ impl Live {
         let mut program = Launch { limit, ..launch }.load();
         let test = Test::of_one_step("run", None, Vec::new());
         Setup::new(&mut program.process, &program.sources, &test)?.begin(&mut program.process, 0);
+        program.process.state_mut().set_pace(PACE);
         Ok(Self { program })
     }
 
@@ -64,9 +66,9 @@ impl Live {
         process.state_mut().type_keys(keys);
         process.state_mut().output.lacked_input_at = None;
         let start = process.machine.state.clone();
-        let (count, time) = (start.instructions(), start.milliseconds_felt());
+        let time = start.milliseconds();
         let until = &mut Until(time + FRAME_MILLISECONDS);
-        let stop = process.machine.observe(count + FRAME_INSTRUCTIONS, until);
+        let stop = process.machine.observe(u64::MAX, until);
         if let Some(lacked) = process.state().output.lacked_input_at {
             // The stub of a library function is not counted, so this stops before its call too.
             process.machine.state = start;
@@ -74,9 +76,7 @@ impl Live {
             return Beat::Waiting;
         }
         match stop {
-            Stop::Paused => {
-                Beat::Running((process.state().milliseconds_felt() - time).max(FRAME_MILLISECONDS))
-            }
+            Stop::Paused => Beat::Running(process.state().milliseconds() - time),
             Stop::Exit(status) => Beat::Ended(status),
             Stop::Returned => Beat::Ended(process.isa.status_on_return(process.state())),
             stop => Beat::Failed(self.explain(&start, &stop).map(Box::new)),

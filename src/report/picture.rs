@@ -53,7 +53,7 @@ pub(crate) fn shrunk(picture: &Picture, width: u32, height: u32) -> Picture {
     let side = wide
         .div_ceil(width.max(1))
         .max(high.div_ceil(height.max(1)));
-    let background = picture.at(0, 0);
+    let background = picture.background();
     Picture::drawn(wide.div_ceil(side), high.div_ceil(side), |x, y| {
         let within = |start: u32, end: u32| start * side..end.min((start + 1) * side);
         let mut square =

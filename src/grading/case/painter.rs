@@ -13,37 +13,54 @@ pub(super) fn with_line(
     finding: Finding,
     targets: &[(Target, Clue)],
 ) -> Finding {
-    let likeness = run.found.differences.iter().find_map(|found| match found {
-        Difference::Picture(pictures) if pictures.is_whole() => likeness(pictures),
+    let mut differences = run.found.differences.iter();
+    let pictures = differences.find_map(|found| match found {
+        Difference::Picture(pictures) => Some(pictures),
         _ => None,
     });
-    let finding = finding.details(likeness);
-    let mut painters = targets
-        .iter()
-        .map(|(it, clue)| (inquiry.last_write(it), clue.label()));
-    let (first, other) = (painters.next().and_then(|it| it.0), painters.next());
-    let (scene, other) = (
-        inquiry.scene,
-        other.and_then(|(it, label)| Some((it?, label))),
-    );
-    let placing = "check how the address is worked out: base + (y × width + x) pixels";
-    match (first, other) {
-        (Some(moment), other) => {
-            let finding = scene.blame(finding.label("this drew it"), moment);
-            match other {
-                Some((other, label)) => finding.related(scene.excerpt(other.pc), label).help(placing),
-                None => finding.help("check the colour that this stores, where it stores it, and where its loop stops"),
-            }
+    let likeness = pictures.filter(|it| it.is_whole()).and_then(likeness);
+    let astray = likeness.or_else(|| lacking(pictures?));
+    let finding = finding.details(astray.clone());
+    let mut painters = targets.iter().map(|(pixel, _)| inquiry.last_write(pixel));
+    let (first, other) = (painters.next().flatten(), painters.next().flatten());
+    let (scene, elsewhere) = (inquiry.scene, targets.last().map_or("", |it| it.1.label()));
+    let finding = finding.help(match first {
+        _ if astray.is_some() || other.is_some() => {
+            "check how the address is worked out: y × width + x pixels from the display's start"
         }
-        (None, other) => {
+        Some(_) => {
+            "check the colour that this stores, where it stores it, and where its loop stops"
+        }
+        None => "check where each loop starts and stops, and the display's address",
+    });
+    match first {
+        Some(moment) => scene
+            .blame(finding.label("this drew it"), moment)
+            .related(other.and_then(|it| scene.excerpt(it.pc)), elsewhere),
+        None => {
             let finding = finding.details(["no instruction drew that pixel".to_owned()]);
             match other {
-                Some((other, label)) => scene.blame(finding.label(label), other).help(placing),
-                None => finding
-                    .help("check where each loop starts and stops, and the display's address"),
+                Some(moment) => scene.blame(finding.label(elsewhere), moment),
+                None => finding,
             }
         }
     }
+}
+
+/// Where the first wrong pixel's colour is missing, unless that colour is the background.
+fn lacking(pictures: &Pictures) -> Option<String> {
+    let Pictures {
+        expected, corner, ..
+    } = pictures;
+    let (x, y) = pictures.first_shown();
+    let colour = Some(pictures.actual.at(x, y)).filter(|&it| it != expected.background())?;
+    let mut all = (0..expected.height()).flat_map(|y| (0..expected.width()).map(move |x| (x, y)));
+    let (x, y) = all.find(|&(x, y)| expected.at(x, y) == colour && pictures.is_wrong(x, y))?;
+    Some(format!(
+        "that colour is missing at x = {}, y = {}",
+        corner.0 + x,
+        corner.1 + y
+    ))
 }
 
 /// Says so if the picture is the expected one but for its place.
@@ -61,7 +78,7 @@ fn likeness(
     if width == height && is_made_by(&|x, y| expected.at(y, x)) {
         return Some("yours is the expected picture with x and y swapped".to_owned());
     }
-    let background = expected.pixels()[0];
+    let background = expected.background();
     let start = |picture: &Picture| {
         let index = picture.pixels().iter().position(|&it| it != background)? as i32;
         Some((index % width as i32, index / width as i32))

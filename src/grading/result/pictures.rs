@@ -79,8 +79,11 @@ impl Pictures {
 
     /// The share of what there is to draw that is wrong.
     pub(crate) fn share_wrong(&self) -> f32 {
-        let pixels = self.expected.pixels();
-        let drawn = pixels.iter().filter(|&&colour| colour != pixels[0]).count();
+        let (pixels, background) = (self.expected.pixels(), self.expected.background());
+        let drawn = pixels
+            .iter()
+            .filter(|&&colour| colour != background)
+            .count();
         self.wrong as f32 / (self.wrong + drawn) as f32
     }
 }

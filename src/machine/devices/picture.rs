@@ -61,6 +61,16 @@ impl Picture {
         self.pixels[(y * self.width + x) as usize]
     }
 
+    /// The colour of most of its pixels, if one has more than half; otherwise some colour of it.
+    pub(crate) fn background(&self) -> u32 {
+        let vote = |(leader, lead): (u32, u32), &colour: &u32| match lead {
+            0 => (colour, 1),
+            _ if colour == leader => (leader, lead + 1),
+            _ => (leader, lead - 1),
+        };
+        self.pixels.iter().fold((0, 0), vote).0
+    }
+
     pub(crate) fn part(&self, columns: &Range<u32>, rows: &Range<u32>) -> Self {
         Self::drawn(columns.len() as u32, rows.len() as u32, |x, y| {
             self.at(columns.start + x, rows.start + y)

@@ -16,10 +16,14 @@ pub(super) struct Timers {
     /// Bytes for the Digital Lab Sim. The highest turns its counter on.
     pub lab_bytes: u32,
     counter_due: Option<u64>,
-    is_used: bool,
+    pace: Option<u64>,
 }
 
 impl Timers {
+    fn pace(&self) -> u64 {
+        self.pace.unwrap_or(INSTRUCTIONS_PER_MILLISECOND)
+    }
+
     pub(super) fn is_set(&self) -> bool {
         self.is_set
     }
@@ -40,29 +44,25 @@ impl State {
         self.world.nanoseconds / NANOSECONDS_PER_MILLISECOND
     }
 
-    fn milliseconds(&self) -> u64 {
-        self.milliseconds_slept() + self.instructions / INSTRUCTIONS_PER_MILLISECOND
+    pub(crate) fn milliseconds(&self) -> u64 {
+        self.milliseconds_slept() + self.instructions / self.world.devices.timers.pace()
     }
 
-    /// The time that the program can tell to have passed, for running it at its own pace.
-    pub(crate) fn milliseconds_felt(&self) -> u64 {
-        match self.world.devices.timers.is_used {
-            true => self.milliseconds(),
-            false => self.milliseconds_slept(),
-        }
+    /// Makes this many instructions take a millisecond.
+    pub(crate) fn set_pace(&mut self, instructions: u64) {
+        self.world.devices.timers.pace = Some(instructions);
     }
 
     /// The program looks at the clock.
     pub(crate) fn read_clock(&mut self) -> u64 {
-        let devices = &mut self.world.devices;
-        (devices.waited_at, devices.timers.is_used) = (self.instructions, true);
+        self.world.devices.waited_at = self.instructions;
         self.milliseconds()
     }
 
     /// Has the timer go off once, when the clock shows this many milliseconds.
     pub(crate) fn set_timer(&mut self, milliseconds: u64) {
         let timers = &mut self.world.devices.timers;
-        (timers.compare, timers.is_set, timers.is_used) = (milliseconds, true, true);
+        (timers.compare, timers.is_set) = (milliseconds, true);
     }
 
     /// One that is set beyond any run's reach is how a program turns the timer off.
@@ -70,8 +70,7 @@ impl State {
         const OUT_OF_REACH: u64 = u32::MAX as u64;
         let timers = &self.world.devices.timers;
         let left = timers.compare.saturating_sub(self.milliseconds_slept());
-        (timers.is_set && timers.compare < OUT_OF_REACH)
-            .then(|| left * INSTRUCTIONS_PER_MILLISECOND)
+        (timers.is_set && timers.compare < OUT_OF_REACH).then(|| left * timers.pace())
     }
 
     /// The timer goes off, after a sleep if it is not yet time.

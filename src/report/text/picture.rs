@@ -71,9 +71,6 @@ fn in_letters(page: &mut Page, shown: &Pictures, column: usize) {
         let panels = [spelt(&shown.expected), spelt(&shown.actual), marks];
         page.line(panels.map(|row| Tone::Plain.of(format!("  {row}")).padded(column)));
     }
-    page.prose(
-        2,
-        Tone::Dim,
-        &format!("{legend}; x is wrong, and * the first"),
-    );
+    page.prose(2, Tone::Dim, &legend.to_string());
+    page.prose(2, Tone::Dim, "x is a wrong pixel, and * the first");
 }
