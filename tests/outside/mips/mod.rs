@@ -1,5 +1,6 @@
 //! MIPS against GNU as, SPIM and QEMU.
 
+mod devices;
 mod encodings;
 mod programs;
 

@@ -17,7 +17,7 @@ fn each_fault_has_its_kind_and_line() {
         ("li $a1, 0; li $v0, 42", "syscall", "bad-call"),
         ("li $a0, 0; li $v0, 4", "syscall", "bad-address"),
         ("here: la $t0, here", "sw $0, ($t0)", "bad-address"),
-        ("lui $t0, 0x1004", "sw $0, ($t0)", "bad-address"),
+        ("lui $t0, 0x1040", "sw $0, ($t0)", "bad-address"),
         ("lui $t0, 0x1001", "lh $t0, 1($t0)", "misaligned"),
         ("lui $t0, 0x1001", "jr $t0", "bad-jump"),
         ("li $a0, 0x7ffffff0; li $v0, 9", "syscall", "limit"),
