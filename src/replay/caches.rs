@@ -42,6 +42,8 @@ pub(crate) struct SetsView {
     pub cache: CacheId,
     pub shape: CacheShape,
     pub rows: Vec<SetRow>,
+    /// How many of `rows` stand side by side.
+    pub abreast: u64,
     pub height: u64,
     pub last: Option<LastVisit>,
 }
@@ -49,6 +51,8 @@ pub(crate) struct SetsView {
 impl SetsView {
     const WAYS_IN_ROW: u64 = 4;
     const MOST_ROWS: u64 = 16;
+    /// A small terminal has room for a column of so many.
+    const FEW_SETS: u64 = 8;
 }
 
 /// A lab that leaves the caches as they are, and bounds no misses, is not about them.
@@ -136,13 +140,19 @@ fn sets_of(follower: &Follower, arrays: &Arrays) -> SetsView {
             is_latest: Some(row) == current,
         }
     };
-    let first = current.unwrap_or(0) / SetsView::MOST_ROWS * SetsView::MOST_ROWS;
-    let shown = first..all_rows.min(first + SetsView::MOST_ROWS);
+    let abreast = match shape.ways == 1 && all_rows > SetsView::FEW_SETS {
+        true => SetsView::WAYS_IN_ROW,
+        false => 1,
+    };
+    let page = SetsView::MOST_ROWS * abreast;
+    let first = current.unwrap_or(0) / page * page;
+    let shown = first..all_rows.min(first + page);
     SetsView {
         cache: follower.cache,
         shape,
         rows: shown.map(row).collect(),
-        height: all_rows.min(SetsView::MOST_ROWS),
+        abreast,
+        height: all_rows.min(page).div_ceil(abreast),
         last: follower.latest.map(|visit| LastVisit {
             element: arrays.element(visit.spot),
             miss: visit.verdict.miss,

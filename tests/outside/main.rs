@@ -5,6 +5,7 @@ mod common;
 
 mod aarch64;
 mod arm;
+mod caches;
 mod debug;
 mod editors;
 mod lc3;

@@ -25,6 +25,9 @@ impl Inquiry<'_> {
         let Some(misses) = cache.and_then(|cache| self.misses(cache)) else {
             return finding;
         };
+        if misses.arrays.is_empty() || measure == Measure::Cycles && misses.total.is_mostly_cold() {
+            return finding;
+        }
         let own = finding.at.iter().zip(&mut finding.label);
         let others = finding.related.iter_mut().map(|it| (&it.at, &mut it.label));
         for (at, label) in own.chain(others) {
@@ -33,18 +36,13 @@ impl Inquiry<'_> {
             }
         }
         finding.details.push(misses.summary());
-        for array in misses.arrays.iter().take(ARRAYS_TOLD) {
-            let (name, count) = (in_sentence(&array.name), array.count);
-            let visits = counted(count.hits + count.misses(), "time");
-            let kinds = count.by_kind();
-            let told = format!("{name} was used {visits}, with these misses: {kinds}");
-            finding.details.push(told);
-        }
+        let arrays = misses.arrays.iter().take(ARRAYS_TOLD);
+        let arrays =
+            arrays.map(|it| format!("in {}, {}", in_sentence(&it.name), it.count.by_kind()));
+        finding.details.push(arrays.collect::<Vec<_>>().join("; "));
         finding.details.extend(misses.rivalries(CONFLICTS_TOLD));
         Finding {
-            help: misses
-                .advice(&self.scene.distance(misses.stride))
-                .or(finding.help),
+            help: Some(misses.advice(&self.scene.distance(misses.stride))),
             misses: Some(misses.into()),
             ..finding
         }
@@ -79,6 +77,11 @@ fn in_sentence(name: &str) -> String {
 }
 
 impl MissCount {
+    /// Then no other order of the accesses would help much.
+    fn is_mostly_cold(&self) -> bool {
+        self.cold > 2 * (self.capacity + self.conflict)
+    }
+
     /// Such as `2 cold, 14 conflict`.
     pub(crate) fn by_kind(&self) -> String {
         let counts = [self.cold, self.capacity, self.conflict];
@@ -123,26 +126,30 @@ impl Misses {
     }
 
     /// For the kind of miss that there is most to be gained on.
-    fn advice(&self, apart: &str) -> Option<String> {
+    fn advice(&self, apart: &str) -> String {
         let (total, is_code) = (self.total, self.cache == CacheId::Icache);
-        Some(if total.cold > 2 * (total.capacity + total.conflict) {
-            match is_code {
-                true => "most misses are the first fetch of a cache line: run less code".to_owned(),
-                false => "most misses are the first use of a cache line: touch less memory, or keep what you use closer together".to_owned(),
+        let advice = match (total.conflict > total.capacity, is_code) {
+            (_, true) if total.is_mostly_cold() => {
+                "most misses are the first fetch of a cache line: run less code"
             }
-        } else if total.conflict > total.capacity {
-            let remedy = match is_code {
-                true => "put code that runs together side by side",
-                false => {
-                    "finish with one cache line before using its rival, or move one of them by a line"
-                }
-            };
-            format!("the cache has room, but addresses {apart} apart share a set: {remedy}")
-        } else if is_code {
-            "the loop does not fit in the cache: make it shorter, or split it in two".to_owned()
-        } else {
-            "lines leave the cache before they are used again: walk memory in the order that it is laid out, and finish with each part before going on".to_owned()
-        })
+            (_, false) if total.is_mostly_cold() => {
+                "most misses are the first use of a cache line: touch less memory, or keep what you use closer together"
+            }
+            (true, true) => "put code that runs together side by side",
+            (true, false) => "finish with one cache line before using another of its set",
+            (false, true) => {
+                "the loop does not fit in the cache: make it shorter, or split it in two"
+            }
+            (false, false) => {
+                "cache lines are evicted before they are used again: walk memory in the order that it is laid out, and finish with each part before going on"
+            }
+        };
+        match total.conflict > total.capacity && !total.is_mostly_cold() {
+            true => {
+                format!("the cache has room, but addresses {apart} apart share a set: {advice}")
+            }
+            false => advice.to_owned(),
+        }
     }
 }
 
@@ -158,9 +165,9 @@ fn rivalry(one: &Conflict, reverse: Option<&Conflict>) -> String {
         None => format!("{by} evicts {evicted}"),
     };
     let line = first.at.as_ref();
-    let line = line.map_or_else(String::new, |at| format!(", first on line {}", at.line));
+    let line = line.map_or_else(String::new, |at| format!(", first by line {}", at.line));
     format!(
-        "`{}` and `{}` share set {}: {deed}{line}, which costs {} {}",
+        "`{}` and `{}` share set {}: {deed} ({} {}{line})",
         first.evicted,
         first.by,
         first.set,

@@ -1,7 +1,12 @@
 //! The lines that one cache holds.
 
+use rand_core::Rng;
+use rand_pcg::Pcg32;
+
 use super::Replacement;
 use crate::machine::CacheShape;
+
+const HINTS: usize = 256;
 
 /// A line in its place. It stays in that way of its set until it is evicted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +29,9 @@ pub(crate) struct Sets {
     used: Vec<u32>,
     ways: Vec<Way>,
     clock: u64,
-    draws: u64,
+    /// By the low bits of its number, where in `ways` a line was last found. It saves the search.
+    hints: [u32; HINTS],
+    draws: Pcg32,
 }
 
 impl Sets {
@@ -37,7 +44,8 @@ impl Sets {
             used: Vec::new(),
             ways: Vec::new(),
             clock: 0,
-            draws: 0,
+            hints: [0; HINTS],
+            draws: draws_for(replacement),
         }
     }
 
@@ -46,7 +54,7 @@ impl Sets {
             self.ends[set as usize] = 0;
         }
         self.ways.clear();
-        (self.clock, self.draws) = (0, 0);
+        (self.clock, self.hints, self.draws) = (0, [0; HINTS], draws_for(self.replacement));
     }
 
     #[inline]
@@ -83,9 +91,14 @@ impl Sets {
     /// Uses a line, if it is here.
     #[inline]
     pub(super) fn touch(&mut self, line: u64) -> Option<&mut Way> {
-        let span = self.span(self.set_of(line));
-        let mut held = self.ways[span].iter_mut().take_while(|way| way.stamp != 0);
-        let way = held.find(|way| way.line == line)?;
+        let is_it = |way: &Way| way.line == line && way.stamp != 0;
+        let hint = line as usize % HINTS;
+        if !self.ways.get(self.hints[hint] as usize).is_some_and(is_it) {
+            let set = self.set_of(line);
+            let way = self.held(set).iter().position(is_it)?;
+            self.hints[hint] = (self.span(set).start + way) as u32;
+        }
+        let way = &mut self.ways[self.hints[hint] as usize];
         if self.replacement == Replacement::Lru {
             self.clock += 1;
             way.stamp = self.clock;
@@ -107,10 +120,7 @@ impl Sets {
         let is_full = ways.last().is_some_and(|way| way.stamp != 0);
         let place = match self.replacement {
             _ if !is_full => ways.partition_point(|way| way.stamp != 0),
-            Replacement::Random { seed } => {
-                self.draws += 1;
-                (draw(seed, self.draws) % ways.len() as u64) as usize
-            }
+            Replacement::Random { .. } => self.draws.next_u32() as usize % ways.len(),
             _ => (0..ways.len()).min_by_key(|&way| ways[way].stamp)?,
         };
         self.clock += 1;
@@ -123,10 +133,9 @@ impl Sets {
     }
 }
 
-/// The `count`th number of SplitMix64. Grades rest on it, so no library's update may change it.
-fn draw(seed: u64, count: u64) -> u64 {
-    let mut bits = seed.wrapping_add(count.wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ bits >> 31
+fn draws_for(replacement: Replacement) -> Pcg32 {
+    match replacement {
+        Replacement::Random { seed } => Pcg32::new(seed, 0),
+        _ => Pcg32::new(0, 0),
+    }
 }

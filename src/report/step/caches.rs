@@ -8,7 +8,7 @@ use crate::report::page::shortened;
 use crate::report::{counted, grouped, one_line};
 
 /// With these, a row fits 80 columns.
-const NAME_WIDTH: usize = 11;
+const NAME_WIDTH: usize = 10;
 
 pub(super) fn panels(replay: &Replay) -> Vec<Panel> {
     let mut panels: Vec<_> = replay.cache_sets().iter().map(sets).collect();
@@ -44,17 +44,24 @@ fn sets(view: &SetsView) -> Panel {
         ),
     };
     let digits = (shape.sets() - 1).to_string().len();
-    let row = |row: &SetRow| PanelRow {
-        name: match row.first_way {
-            0 => format!("set {:<digits$}", row.set),
-            _ => String::new(),
-        },
-        cells: row.lines.iter().map(cell).collect(),
-        note: last
-            .filter(|_| row.is_latest)
-            .map(verdict)
-            .unwrap_or_default(),
-        is_current: row.is_latest,
+    let row = |rows: &[SetRow]| {
+        let is_current = rows.iter().any(|row| row.is_latest);
+        let mut cells = Vec::new();
+        for row in rows {
+            if view.abreast > 1 {
+                cells.push((format!("{:>digits$}", row.set), Shade::Plain));
+            }
+            cells.extend(row.lines.iter().map(cell));
+        }
+        PanelRow {
+            name: match (view.abreast, rows[0].first_way) {
+                (1, 0) => format!("set {:<digits$}", rows[0].set),
+                _ => String::new(),
+            },
+            cells,
+            note: last.filter(|_| is_current).map(verdict).unwrap_or_default(),
+            is_current,
+        }
     };
     let sets = format!(
         "{} of {} × {} bytes",
@@ -75,7 +82,7 @@ fn sets(view: &SetsView) -> Panel {
             },
         },
         heads: Vec::new(),
-        rows: view.rows.iter().map(row).collect(),
+        rows: view.rows.chunks(view.abreast as usize).map(row).collect(),
         height: view.height as usize,
         picture: None,
     }

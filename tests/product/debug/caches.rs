@@ -47,7 +47,7 @@ fn the_sets_fill_and_the_map_shows_the_whole_run() {
     assert_eq!(text(&at(1)[0]), ["set 0: ·", "set 1: ·"]);
     assert_eq!(
         text(&at(2)[0]),
-        ["set 0: ·", "set 1: A[4]       * cold miss"]
+        ["set 0: ·", "set 1: A[4]      * cold miss"]
     );
     assert_eq!(text(&at(4)[0]), ["set 0: ·", "set 1: A[4] conflict miss"]);
     assert!(at(4)[0].hint.ends_with("A[5] evicted B[4]"));
@@ -57,6 +57,20 @@ fn the_sets_fill_and_the_map_shows_the_whole_run() {
         ["A[4]: ,+,,x,·, 2 missed", "B[4]: ,,+,,, 1 missed"]
     );
     assert_eq!(map.heads.concat(), "   ▼  ");
+}
+
+#[test]
+fn many_sets_of_one_line_stand_side_by_side() {
+    let machine = "l1 = { size = 160, ways = 1, line = 16 }";
+    let mut session = session(machine, "call = 'f'\nbudget.cycles = 9999");
+    let panels = session.obey(Command::Seek { step: 2 }).panels;
+    // `A` starts at line 0x1001000, which is in set 2 of 10.
+    let rows = [
+        ": 0,·,1,·,2,·,3,A[4] cold miss",
+        ": 4,·,5,·,6,·,7,·",
+        ": 8,·,9,·",
+    ];
+    assert_eq!(text(&panels[0]), rows);
 }
 
 #[test]

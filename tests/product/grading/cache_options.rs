@@ -55,8 +55,8 @@ fn random_replacement_draws_the_same_in_every_test_and_at_home() {
         assert_eq!(result["tests"], at_home["tests"]);
         120 - cost["l1"].as_u64().unwrap()
     };
-    // LRU and FIFO would miss all 120. These follow from SplitMix64, and grades rest on them.
-    assert_eq!([misses(0), misses(3)], [79, 84]);
+    // LRU and FIFO would miss all 120. These follow from PCG32, and grades rest on them.
+    assert_eq!([misses(0), misses(3)], [78, 80]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn the_stack_can_stay_out_of_the_count_but_cannot_be_moved_over_the_data() {
     assert_eq!(accesses("x86-64", pushes), [4, 1]);
     let moved = "f: move $t1, $sp|la $sp, A|lw $t0, 0($sp)|move $sp, $t1|jr $ra|.data|A: .word 1";
     assert_eq!(accesses("mips", moved), [1, 1]);
-    let words = ".ORIG x3000|f STR R0, R6, #-1|LD R0, A|RET|A .FILL 1|.END";
+    let words = ".ORIG x3000|f ADD R6, R6, #-1|STR R6, R6, #0|LD R0, A|RET|A .FILL 1|.END";
     assert_eq!(accesses("lc3", words), [2, 1]);
 }
 
@@ -147,7 +147,7 @@ fn an_endless_loop_is_still_proven_with_an_instruction_cache() {
 #[test]
 fn keys_that_cannot_work_are_refused() {
     for (machine, budget, words) in [
-        ("l1.replacement = 'fifa'", "", "did you mean `fifo`"),
+        ("l1.replacement = 'randon'", "", "did you mean `random`"),
         (
             "l1.write_back = true",
             "",

@@ -47,7 +47,7 @@ fn arguments_and_the_stack_have_names() {
         &found,
         "`arg1[3]` and `arg2[1]` share set 0: `arg2` evicts `arg1`",
     );
-    assert_says(&found, "the stack was used 1 time");
+    assert_says(&found, "in the stack, 1 cold");
 }
 
 #[test]
