@@ -79,6 +79,6 @@ fn misses_of_code_and_data_are_cachegrinds() {
                 .map(|[read, write]| theirs[read] + theirs[write]),
             "{machine}"
         );
-        assert!(ours("l2_fetches") > 0 && ours("l2") > 0, "{machine}");
+        assert!(fetches > 0 && ours("l1") > 0 && ours("l2") > 0, "{machine}");
     }
 }

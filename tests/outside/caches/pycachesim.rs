@@ -91,11 +91,11 @@ fn misses_and_writes_are_pycachesims() {
             assert_eq!(Some(misses), theirs(0, "MISS"), "{machine}");
             assert_eq!(writes, [0, 1].map(|it| theirs(it, "EVICT")), "{machine}");
         } else {
-            // It calls a store that goes round a cache a write, and here that is a miss.
-            let both = theirs(0, "MISS").unwrap() + theirs(0, "EVICT").unwrap();
+            // Its misses are those of loads. Here each store is a miss or a write, and never both.
+            let both = theirs(0, "MISS").unwrap() + theirs(0, "STORE").unwrap();
             assert_eq!(misses + writes[0].unwrap(), both, "{machine}");
             let last = stats.as_array().unwrap().len() - 1;
-            let to_ram = theirs(last, "MISS").unwrap() + theirs(last, "EVICT").unwrap();
+            let to_ram = theirs(last, "MISS").unwrap() + theirs(last, "STORE").unwrap();
             assert_eq!(ours("ram") + ours("ram_writes"), to_ram, "{machine}");
         }
         assert!(misses > 0 && writes[0] > Some(0), "{machine}");
