@@ -164,7 +164,10 @@ impl Inquiry<'_> {
 /// Such as `line 8 waits for the load on line 7, 400 times`.
 fn tell(scene: &Scene<'_>, loss: &Loss, moment: Moment) -> String {
     let own = scene.loc(moment.pc).unwrap_or_default();
-    let (line, times) = (own.line, counted(loss.times, "time"));
+    let (line, times) = match loss.times {
+        1 => (own.line, "once".to_owned()),
+        times => (own.line, counted(times, "time")),
+    };
     let what = match loss.cause {
         Cause::Wait(wait) => {
             let value = awaited(scene, wait, moment.pc);
@@ -184,15 +187,15 @@ fn tell(scene: &Scene<'_>, loss: &Loss, moment: Moment) -> String {
             };
             format!("line {line} waits for {source}, {times}")
         }
+        Cause::Turn(Steering::Branch(_)) if loss.runs == 1 => {
+            format!("the branch on line {line} is mispredicted, once")
+        }
         Cause::Turn(Steering::Branch(_)) => format!(
             "the branch on line {line} is mispredicted {} of {}",
             grouped(loss.times),
             counted(loss.runs, "time")
         ),
-        Cause::Turn(Steering::SystemCall) => {
-            format!("the call on line {line} flushes the pipeline, {times}")
-        }
-        Cause::Turn(_) => format!("the jump on line {line} flushes the pipeline, {times}"),
+        Cause::Turn(_) => format!("line {line} flushes the pipeline, {times}"),
     };
     match loss.cycles == loss.times {
         true => what,

@@ -11,6 +11,7 @@ mod picture;
 mod prompt;
 mod reload;
 mod screen;
+mod scroll;
 mod stepper;
 mod window;
 

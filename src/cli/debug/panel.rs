@@ -4,7 +4,7 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use unicode_width::UnicodeWidthStr;
 
-use super::panes::around;
+use super::scroll::around;
 use super::stepper::{Pane, Stepper};
 use crate::report::one_line;
 use crate::report::step::{Panel, PanelRow, Shade};

@@ -1,7 +1,5 @@
 //! Draws the source, the output and the lists of values.
 
-use std::ops::Range;
-
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -9,6 +7,7 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Borders, Paragraph};
 use unicode_width::UnicodeWidthStr;
 
+use super::scroll::around;
 use super::stepper::{Pane, Stepper};
 use super::{panel, picture, window};
 use crate::asm::Loc;
@@ -79,14 +78,6 @@ pub(crate) fn draw(frame: &mut Frame, area: Rect, stepper: &Stepper, pane: Pane)
             pane != Pane::Stack,
         ),
     }
-}
-
-/// The rows to show out of `length`, with `centre` as near the middle as can be.
-pub(super) fn around(length: usize, room: usize, centre: usize) -> Range<usize> {
-    let start = centre
-        .saturating_sub(room / 2)
-        .min(length.saturating_sub(room));
-    start..length.min(start + room)
 }
 
 fn source(stepper: &Stepper, height: u16) -> Vec<Line<'static>> {

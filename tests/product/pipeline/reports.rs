@@ -18,7 +18,12 @@ fn the_pair_and_the_branch_are_named() {
     let stalled = problems("true", "stalls = 0", SUM);
     assert_found(&stalled, "over-budget", 4, &[pair, "`t1` is set here"]);
     let flushed = problems("true", "flushes = 10", SUM);
-    assert_found(&flushed, "over-budget", 7, &[branch, "the jump on line 9"]);
+    assert_found(
+        &flushed,
+        "over-budget",
+        7,
+        &[branch, "line 9 flushes the pipeline, once"],
+    );
     let slow = problems("true", "cycles = 10", SUM);
     assert_found(&slow, "over-budget", 3, &[pair, branch]);
 }
@@ -44,7 +49,7 @@ fn the_students_copy_keeps_the_pipeline_and_its_budgets() {
     folder.write("solutions/t.s", SUM.replace('|', "\n"));
     let packed = folder.grade(&["package", "t", "--for", "students", "--out", "out"]);
     assert_eq!(packed.status, 0, "{packed:?}");
-    let result = folder.grade(&["out/t.toml", "solutions/t.s", "--format", "json"]);
+    let result = folder.grade(&["out/labs/t.toml", "solutions/t.s", "--format", "json"]);
     let budget = &result.json()["tests"][0]["budgets"][0];
     assert_eq!([&budget["used"], &budget["allowed"]], [9, 9]);
 }

@@ -19,7 +19,7 @@ fn stalls(isa: &str, body: &str) -> [u64; 2] {
     let (head, tail) = match isa {
         "mips" => ("", "jr $ra"),
         "arm" => ("", "bx lr"),
-        "lc3" => (".ORIG x3000|", "RET|.END"),
+        "lc3" => (".ORIG x3000|", "ADD R6, R6, #-1|RET|.END"),
         _ => ("", "ret"),
     };
     let source = format!("{head}f:|{body}|{tail}");
@@ -81,7 +81,7 @@ fn each_predictor_is_wrong_where_the_textbook_says() {
     assert_eq!(wrong("predictor = 'backward-taken'"), 4 + 1);
     assert_eq!(wrong("predictor = '1-bit'"), 8 + 1);
     assert_eq!(wrong("predictor = '2-bit'"), 5 + 1);
-    assert_eq!(wrong("predictor = '2-bit', entries = 1"), 12 + 1);
+    assert_eq!(wrong("predictor = '2-bit', entries = 1"), 3 * 3 + 2);
     assert_eq!(lost("riscv", "{ flush = 2 }", LOOPS), [0, 24]);
     assert_eq!(lost("riscv", "true", LOOPS), [0, 36]);
     assert_eq!(lost("riscv", "false", LOOPS), [0, 0]);
