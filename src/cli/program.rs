@@ -9,9 +9,9 @@ use super::files::Files;
 use super::{labs, terminal};
 use crate::asm::{Diagnostic, Options, Sources};
 use crate::diagnose::Finding;
-use crate::grading::{Launch, finding_of};
+use crate::grading::{Launch, finding_of, on_machine};
 use crate::isa::{self, Isa};
-use crate::lab::Hardware;
+use crate::lab::{Hardware, Mistake};
 use crate::report::text::{self, Severity};
 
 #[derive(clap::Args)]
@@ -39,8 +39,17 @@ pub(crate) struct MachineArgs {
 impl MachineArgs {
     /// Puts a program on the machine that was asked for.
     pub(crate) fn fit(&self, launch: Launch) -> Result<Launch> {
-        let fitted = launch.on(&self.hardware()?);
-        fitted.map_err(|mistake| anyhow!("--machine: {}", mistake.message))
+        launch.on(&self.hardware()?).map_err(refused)
+    }
+
+    /// The same program, to be assembled for that machine.
+    pub(crate) fn target(&self, program: &Args) -> Result<Args> {
+        let isa = in_dialect(program.isa, program.dialect.as_deref())?;
+        Ok(Args {
+            files: program.files.clone(),
+            isa: on_machine(isa, &self.hardware()?).map_err(refused)?,
+            dialect: None,
+        })
     }
 
     fn hardware(&self) -> Result<Hardware> {
@@ -53,6 +62,10 @@ impl MachineArgs {
             _ => bail!("--machine takes either one lab, or keys such as l1.ways=1"),
         }
     }
+}
+
+fn refused(mistake: Mistake) -> anyhow::Error {
+    anyhow!("--machine: {}", mistake.message)
 }
 
 pub(crate) fn isa_parser() -> impl TypedValueParser<Value = &'static dyn Isa> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::trail::{Footprint, Trail};
 use super::{Finding, Kind, Scene, counted, grouped};
-use crate::machine::{Flow, Limits, Resource};
+use crate::machine::{Flow, Limits, Part, Resource};
 
 const RANGES_SHOWN: usize = 6;
 /// So many open calls are taken for a recursion.
@@ -128,7 +128,7 @@ impl<'a> Round<'a> {
         for pair in self
             .steps
             .windows(2)
-            .filter(|pair| pair[1].moment.pc <= pair[0].moment.pc)
+            .filter(|pair| pair[1].moment.pc <= pair[0].moment.pc && pair[1].part != Part::Tail)
         {
             jumps.entry(pair[0].moment.pc).or_insert((0, &pair[0])).0 += 1;
         }

@@ -4,7 +4,7 @@ use super::trail::Trail;
 use super::{Finding, Kind, Moment, Scene};
 use crate::asm::LineKind;
 use crate::isa::{Duty, Link};
-use crate::machine::{Fault, FaultKind, Flow, Instruction, Op, Slot, Slots, State, Stop};
+use crate::machine::{Fault, FaultKind, Flow, Instruction, Op, Part, Slot, Slots, State, Stop};
 
 const REGISTERS_SHOWN: usize = 4;
 
@@ -72,6 +72,12 @@ impl Faulted<'_> {
                 });
             return finding.details([format!(
                 "it happened inside {inside}: check what this line passes to it"
+            )]);
+        }
+        if let (Part::Slot, Some(branch)) = (instruction.part, scene.loc(instruction.next)) {
+            finding = finding.details([format!(
+                "it is in the delay slot of line {}, so it runs before that branch takes effect",
+                branch.line
             )]);
         }
         for slot in self.culprits() {

@@ -6,7 +6,7 @@ use super::{Datum, Excerpt, Finding, Placed};
 use crate::asm::outline::{Statement, TokenKind};
 use crate::asm::{Image, LineKind, Loc, Role, Sources, Symbol};
 use crate::isa::Abi;
-use crate::machine::{Instruction, Slot, State};
+use crate::machine::{Instruction, Part, Slot, State};
 
 /// One running of an instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -191,7 +191,11 @@ impl Position {
         if self.is_own {
             self.last = Some(Moment {
                 pc: instruction.pc,
-                step: state.instructions(),
+                // A delayed branch takes effect after it and its slot have been counted.
+                step: match instruction.part {
+                    Part::Tail => state.instructions().saturating_sub(2),
+                    _ => state.instructions(),
+                },
             });
         }
     }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Moment, Scene};
 use crate::isa::{Duty, Field};
-use crate::machine::{Flow, Instruction, Op, Reach, Slot, State, Width};
+use crate::machine::{Flow, Instruction, Op, Part, Reach, Slot, State, Width};
 
 /// How many of a run's last instructions are kept.
 pub(crate) const REMEMBERED: u64 = 2048;
@@ -19,6 +19,7 @@ pub(crate) enum Source {
 pub(crate) struct Footprint {
     pub moment: Moment,
     pub flow: Flow,
+    pub part: Part,
     /// For a conditional branch, both places that it can lead to.
     pub fork: Option<[u64; 2]>,
     /// For a return, the line that put its address in place.
@@ -69,6 +70,7 @@ impl Trail {
         self.0.push(Footprint {
             moment,
             flow: instruction.flow,
+            part: instruction.part,
             fork,
             linker: None,
             uses_flags: instruction.flags != 0,
@@ -104,8 +106,14 @@ impl Trail {
     /// The steps that give the branch at `index` its operands: its own line, or the line that set
     /// the flags.
     fn comparison(&self, scene: &Scene<'_>, index: usize) -> &[Footprint] {
+        // A delayed branch read them before its slot ran.
+        let is_head = |step: &Footprint| step.part == Part::Head;
+        let head =
+            (self.0[index].part == Part::Tail).then(|| self.0[..index].iter().rposition(is_head));
+        let index = head.flatten().unwrap_or(index);
         let sets_flags = |step: &Footprint| step.uses_flags && step.fork.is_none();
-        let reads_flags = self.0[index].uses_flags && self.0[index].inputs.is_empty();
+        let reads_flags =
+            head.is_none() && self.0[index].uses_flags && self.0[index].inputs.is_empty();
         let setter = reads_flags.then(|| self.0[..index].iter().rposition(sets_flags));
         let end = setter.flatten().unwrap_or(index);
         let pc = self.0[end].moment.pc;

@@ -243,12 +243,12 @@ fn entries(study: &Study) -> FxHashSet<usize> {
     let program = study.setting.guide.isa.program(Arc::new(image.clone()));
     let calls = |line: &&asm::Line| {
         let (mut lowering, mut pc) = (Lowering::default(), line.address);
-        // A far call takes two instructions.
+        // A far call takes two instructions, and a delayed one two parts.
         (0..2).any(|_| {
             let lowered =
                 (pc < line.end()).then(|| lowering.lower(&*program, pc, &Stack::default()));
             lowered.and_then(Result::ok).is_some_and(|instruction| {
-                pc = instruction.next;
+                pc = instruction.following();
                 instruction.flow == Flow::Call
             })
         })

@@ -18,6 +18,8 @@ mod validator;
 mod values;
 
 pub(crate) use binding::bound_lab::BoundLab;
+#[cfg(feature = "host")]
+pub(crate) use binding::bound_lab::on_machine;
 pub use binding::lines::finding_of;
 pub use binding::program::{Program, Submission};
 pub use launch::Launch;

@@ -126,6 +126,11 @@ pub trait Isa: Sync {
         &[]
     }
 
+    /// The same, but with branches that take effect one instruction late, if the ISA has such.
+    fn with_delay_slots(&self) -> Option<&'static dyn Isa> {
+        None
+    }
+
     /// Whether a test's input may run on past the last datum, which some courses' templates rely on.
     fn lets_input_overrun(&self) -> bool {
         false

@@ -43,6 +43,8 @@ pub struct Hardware {
     pub(crate) keyboard: Option<Spanned<Keyboard>>,
     /// None by default; `true` is `{ forwarding = true, flush = 3, predictor = "not-taken" }`.
     pipeline: Option<Spanned<Pipeline>>,
+    /// On MIPS, whether the instruction after a branch or jump runs before that takes effect; `false` by default.
+    pub(crate) delay_slots: Option<Spanned<bool>>,
 }
 
 /// A level that always hits.

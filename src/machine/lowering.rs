@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::{
-    Address, Alu, Failure, Function, Guest, Op, Place, Slot, Stack, StandIn, Stop, Test, Usage,
-    Value, Width,
+    Address, Alu, Failure, Function, Guest, Op, Part, Place, Slot, Stack, StandIn, Stop, Test,
+    Usage, Value, Width,
 };
 
 /// A program's code and system calls, as its ISA understands them.
@@ -38,10 +38,11 @@ pub enum Flow {
 #[derive(Clone, Debug, Default)]
 pub struct Instruction {
     pub pc: u64,
-    /// The address just after it.
+    /// The address just after it or, around a delay slot, that of the next [`Part`].
     pub next: u64,
     pub ops: Vec<Op>,
     pub flow: Flow,
+    pub part: Part,
     pub(super) branches: bool,
     /// Where it goes on when its condition fails, if that is not `next`.
     pub(super) untaken: Option<u64>,

@@ -11,6 +11,7 @@ mod caching;
 mod config;
 mod cost;
 mod decoded;
+pub(crate) mod delay;
 mod devices;
 mod exactly;
 mod fast;
@@ -42,6 +43,7 @@ pub use caching::{CacheId, CacheModel, CacheOptions, Policy, Replacement, Writes
 pub(crate) use caching::{Lookup, Outcome, Sets};
 pub use config::{CacheShape, Hierarchy, Level, Limits};
 pub(crate) use cost::{Charge, Cost, Measure, Prices};
+pub use delay::Part;
 pub(crate) use devices::{Beyond, Board, Entry, Source, Stray};
 pub use devices::{Devices, Display, Picture};
 pub use files::Files;

@@ -73,7 +73,10 @@ impl Stepper {
             .after(state, instruction, transfer)
             .break_value()
             .map(|()| Stop::Paused);
-        if state.instructions >= state.world.devices.alarm() && ending.is_none() {
+        if state.instructions >= state.world.devices.alarm()
+            && ending.is_none()
+            && !instruction.is_within_branch()
+        {
             devices::ring(state, code.check_stops(state.pc).is_ok())?;
         }
         ending.or(pause).map_or(Ok(()), Err)

@@ -1,6 +1,6 @@
 //! What a branch, jump, call or return really did, when it ran.
 
-use super::{Flow, Instruction, Op, Value};
+use super::{Flow, Instruction, Op, Part, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Transfer {
@@ -31,6 +31,7 @@ impl Transfer {
     pub(super) fn of(instruction: &Instruction, exit: Option<&Op>, to: u64) -> Option<Self> {
         let declined = to == instruction.untaken.unwrap_or(instruction.next);
         let (route, taken) = match exit {
+            _ if instruction.part == Part::Head => return None,
             Some(Op::Jump {
                 target: Value::Slot(_),
             }) => (Route::Computed, true),

@@ -75,9 +75,12 @@ impl Replay {
             })
         };
         let now = self.state().served();
+        let (cost, before) = (self.state().cost(), latest.cost_before);
         Some(LastLine {
             line: latest.loc.line,
-            cycles: self.state().cost().cycles - latest.cycles_before,
+            cycles: cost.cycles - before.cycles,
+            stalls: cost.stalls - before.stalls,
+            flushes: cost.flushes - before.flushes,
             accesses: self.tracker.latest_accesses().filter_map(served).collect(),
             served: std::array::from_fn(|level| now[level] - latest.served_before[level]),
             in_support: latest.in_support,

@@ -103,7 +103,7 @@ impl Replay {
                 cost,
             });
         }
-        let statements = Arc::new(Statements::of(&process.image));
+        let statements = Arc::new(Statements::of(&process));
         let mut replay = Self {
             survey,
             caches: None,

@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::passages::Issues;
 use super::stack::Words;
-use crate::asm::{Image, LineKind, Loc, Role};
+use crate::asm::{LineKind, Loc, Role};
 use crate::diagnose::{Calls, Follower};
-use crate::isa::Abi;
+use crate::isa::{Abi, Process};
+use crate::machine::delay::MARK;
 use crate::machine::{
-    Effect, Instruction, Level, Observer, Op, Reach, Slot, State, Transfer, Value,
+    Cost, Effect, Instruction, Level, Observer, Op, Part, Reach, Slot, State, Transfer, Value,
 };
 
 /// Accesses that are remembered, beyond which the older half is dropped.
@@ -28,7 +29,7 @@ pub(crate) struct Statements {
 }
 
 impl Statements {
-    pub(crate) fn of(image: &Image) -> Self {
+    pub(crate) fn of(Process { image, machine, .. }: &Process) -> Self {
         let (mut own, mut support) = (FxHashMap::default(), Vec::<Range<u64>>::new());
         let lines = image.lines().iter().filter(|line| line.size > 0);
         for line in lines.filter(|line| line.kind == LineKind::Instruction) {
@@ -38,6 +39,12 @@ impl Statements {
                 _ => support.push(line.address..line.end()),
             }
         }
+        let in_slot = |(address, &loc): (&u64, &Loc)| {
+            let instruction = machine.instruction_at(address + MARK).ok()?;
+            (instruction.part == Part::Slot).then_some((instruction.pc, loc))
+        };
+        let slots: Vec<_> = own.iter().filter_map(in_slot).collect();
+        own.extend(slots);
         Self { own, support }
     }
 
@@ -78,7 +85,7 @@ pub(crate) struct Stored {
 pub(crate) struct Latest {
     pub loc: Loc,
     pub step: u64,
-    pub cycles_before: u64,
+    pub cost_before: Cost,
     pub served_before: [u64; 4],
     /// The steps since then in the lab's own code.
     pub in_support: u64,
@@ -223,7 +230,7 @@ impl Observer for Tracker {
             self.latest = Some(Latest {
                 loc,
                 step: self.step(state),
-                cycles_before: state.cost().cycles,
+                cost_before: state.cost(),
                 served_before: state.served(),
                 in_support: 0,
                 written: 0,

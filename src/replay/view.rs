@@ -155,6 +155,9 @@ pub enum Role {
 pub struct LastLine {
     pub line: u32,
     pub cycles: u64,
+    /// Those of its cycles that the pipeline lost.
+    pub stalls: u64,
+    pub flushes: u64,
     /// Its latest accesses to memory, oldest first.
     pub accesses: Vec<Served>,
     /// How many of all its accesses each [`Level`] served.

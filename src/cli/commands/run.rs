@@ -38,7 +38,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    let Some(assembled) = args.program.assemble(Options::default())? else {
+    let Some(assembled) = args
+        .machine
+        .target(&args.program)?
+        .assemble(Options::default())?
+    else {
         return Ok(ExitCode::FAILURE);
     };
     let limit = args.limit.unwrap_or(u64::MAX);

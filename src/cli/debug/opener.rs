@@ -43,11 +43,11 @@ impl<'a> Opener<'a> {
                 let dialect = args.dialect.clone();
                 (
                     Files::named(&files)?,
-                    Subject::Program(program::Args {
+                    Subject::Program(args.machine.target(&program::Args {
                         files,
                         isa,
                         dialect,
-                    }),
+                    })?),
                 )
             }
             None => {

@@ -9,7 +9,7 @@ use crate::diagnose::stale_register::{self, Spoiled};
 use crate::diagnose::uninitialised::{self, Use};
 use crate::diagnose::{Event, Finding, Kind, Scene};
 use crate::isa::Link;
-use crate::machine::{Effect, Flow, Instruction, Observer, Op, Reach, Slot, State, Transfer};
+use crate::machine::{Effect, Flow, Instruction, Observer, Op, Part, Reach, Slot, State, Transfer};
 
 impl Inspector<'_> {
     pub(super) fn note(
@@ -213,6 +213,7 @@ impl Observer for Inspector<'_> {
         let abi = self.scene.abi;
         let link_written = matches!(abi.link, Link::Register(slot) if instruction.writes & slot.register_bit() != 0);
         if (std::mem::take(&mut self.link_written) || link_written)
+            && instruction.part != Part::Head
             && let (Some(frame), Some(custody)) =
                 (self.calls.frames().last(), self.custody.last_mut())
         {

@@ -3,7 +3,7 @@
 use super::{Id, Maker, Tape, Write, abridged};
 use crate::diagnose::trail::{Footprint, Source};
 use crate::diagnose::{Datum, Finding, Inquiry, Moment, Target};
-use crate::machine::{Flow, Machine, Width};
+use crate::machine::{Flow, Machine, Part, Width};
 
 const VALUES_SHOWN: usize = 9;
 /// How many values are searched for the one that another was made from.
@@ -165,7 +165,10 @@ impl Tape<'_> {
         let runs = |pc| self.trail.0.iter().filter(move |step| step.moment.pc == pc);
         let closes_loop = |pair: &[Footprint]| {
             let (from, to) = (pair[0].moment.pc, pair[1].moment.pc);
-            pair[0].flow == Flow::Plain && before < to && (to..=from).contains(&inside)
+            pair[0].flow == Flow::Plain
+                && pair[1].part != Part::Tail
+                && before < to
+                && (to..=from).contains(&inside)
         };
         runs(before).count() == 1 && self.trail.0.windows(2).any(closes_loop)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::lender::Lender;
 use crate::asm::{self, Image, Role, Sources};
 use crate::isa::{self, Fittings, Isa, Process};
-use crate::lab::{Lab, LabError, Mistake, Spanned};
+use crate::lab::{Hardware, Lab, LabError, Mistake, Spanned};
 use crate::machine::{Hierarchy, Limits};
 
 /// The machine that a lab runs on, with the lab's own code.
@@ -45,6 +45,7 @@ impl BoundLab {
             None => isa,
             Some(name) => with_arguments(isa, name).map_err(|mistake| lab.error(mistake))?,
         };
+        let isa = on_machine(isa, &spec.machine).map_err(|mistake| lab.error(mistake))?;
         let support = |file: &crate::lab::SourceFile| {
             asm::SourceFile::new(&file.name, Role::Support, &file.bytes)
         };
@@ -84,6 +85,20 @@ impl BoundLab {
         process.fittings.clone_from(&self.fittings);
         process
     }
+}
+
+/// The ISA with delay slots, if the machine asks for them.
+pub(crate) fn on_machine(
+    isa: &'static dyn Isa,
+    machine: &Hardware,
+) -> Result<&'static dyn Isa, Mistake> {
+    let Some(asked) = machine.delay_slots.as_ref().filter(|asked| asked.item) else {
+        return Ok(isa);
+    };
+    isa.with_delay_slots().ok_or_else(|| {
+        let message = format!("`{}` has no delay slots: only `mips` does", isa.name());
+        Mistake::at(&asked.span, message)
+    })
 }
 
 fn with_arguments(

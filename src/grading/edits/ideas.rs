@@ -94,5 +94,6 @@ ideas! {
     NO_STACK Stack "is all that goes on the stack taken off again?";
     NO_SAVE Unsaved "which registers must hold the same at the return as on entry?";
     KEPT Unsaved;
+    NO_NOP Missing "should this line run in the delay slot of the branch above it?";
     NO_LINE Missing "what else has to happen by this point?";
 }

@@ -19,6 +19,7 @@ mod reference;
 mod rewrites;
 mod row;
 mod saves;
+mod slots;
 mod widths;
 
 pub(crate) use change::Change;
@@ -49,6 +50,7 @@ pub(crate) fn edits(
                 offers.other_operands(index);
                 offers.other_numbers(index);
                 offers.other_widths(index);
+                offers.empty_slot(index);
             }
             RowKind::Data => offers.other_data(index),
             RowKind::Label => {}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::asm::Span;
 use crate::asm::outline::{Operand, Token, TokenKind};
 use crate::isa::Process;
-use crate::machine::{Flow, Op, Value};
+use crate::machine::{Flow, Op, Part, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RowKind {
@@ -40,6 +40,8 @@ pub(crate) struct Acts {
     pub flow: Flow,
     /// Whether the next row never follows it.
     pub leaves: bool,
+    /// Whether the next row is in its delay slot.
+    pub has_slot: bool,
     pub traps: bool,
     pub stores: bool,
     pub loads_from_stack: bool,
@@ -52,13 +54,14 @@ impl Acts {
     pub(crate) fn of(process: &Process, addresses: Range<u64>) -> Self {
         let at = |pc| process.machine.instruction_at(pc).ok();
         let instructions = std::iter::successors(at(addresses.start), |instruction| {
-            at(instruction.next).filter(|next| next.pc < addresses.end)
+            at(instruction.following()).filter(|next| next.pc < addresses.end)
         });
         let mut acts = Self::default();
         for instruction in instructions.take(Self::MOST_READ) {
             acts.reads |= instruction.reads & !acts.writes;
             acts.writes |= instruction.writes;
             acts.flow = instruction.flow;
+            acts.has_slot |= instruction.part == Part::Head;
             let (is_plain, mut may_pass) = (instruction.flow == Flow::Plain, false);
             for op in &instruction.ops {
                 match *op {

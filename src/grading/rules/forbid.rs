@@ -83,10 +83,10 @@ impl<'r> Ban<'r> {
         let image = &program.process.image;
         let lines = reached.addresses().filter_map(|address| {
             let decoded = program.process.machine.instruction_at(address);
-            let next = decoded.map_or(address, |instruction| instruction.next);
+            let bytes = decoded.map_or(address..address, |instruction| instruction.bytes());
             Some(Line {
-                address,
-                size: next.wrapping_sub(address) as u32,
+                address: bytes.start,
+                size: bytes.end.wrapping_sub(bytes.start) as u32,
                 ..*image.line_at(address)?
             })
         });

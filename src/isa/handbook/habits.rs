@@ -97,6 +97,8 @@ pub struct Habits {
     pub copies: &'static str,
     /// Those whose operand must be prepared in a register that they do not name.
     pub divisions: &'static str,
+    /// What fills a delay slot and does nothing.
+    pub filler: &'static str,
     pub lines: &'static [&'static [Phrase]],
     /// Each way to push `{r}`, with the way to pop it.
     pub pushes: &'static [(&'static str, &'static str)],
@@ -124,6 +126,7 @@ impl Habits {
         opposites: "",
         copies: "",
         divisions: "",
+        filler: "",
         lines: &[],
         pushes: &[],
         frame: None,

@@ -2,10 +2,11 @@
 
 use super::memory::{DATA, EXTERN, KERNEL_DATA, KERNEL_TEXT, TEXT};
 use super::step::Action;
-use super::{Dialect, advice, registers, table};
+use super::{Branches, Dialect, advice, delay, registers, table};
 use crate::asm::gnu::{self, Kind, Statement, Style, Target, Token, Vocabulary};
 use crate::asm::{
-    Analysis, Layout, Mnemonic, Operand, Options, Parsed, Problem, SourceFile, Sources, UnaryOp,
+    Analysis, Layout, LineKind, Mnemonic, Operand, Options, Parsed, Problem, SourceFile, Sources,
+    UnaryOp,
 };
 use crate::isa::risc::{Syntax, Table};
 
@@ -32,9 +33,26 @@ const LAYOUT: Layout = Layout {
 /// Directives of the old MIPS compilers, which SPIM reads and ignores.
 const IGNORED: &str = ".alias .asm0 .bgnb .endb .livereg .noalias .struct .verstamp .vreg";
 
-pub(crate) fn assemble(sources: &mut Sources, dialect: Dialect, mut options: Options) -> Analysis {
+pub(super) fn assemble(
+    sources: &mut Sources,
+    dialect: Dialect,
+    branches: Branches,
+    mut options: Options,
+) -> Analysis {
     options.allow_undefined |= dialect == Dialect::Spim;
-    gnu::assemble(sources, options, LAYOUT, &mut Reader::new(dialect))
+    let mut analysis = gnu::assemble(
+        sources,
+        options,
+        LAYOUT,
+        &mut Reader::new(dialect, branches),
+    );
+    if branches == Branches::Delayed {
+        let image = &mut analysis.image;
+        let doubts: Vec<_> = delay::warnings(image).collect();
+        image.warnings.extend(doubts);
+        image.warnings.sort_by_key(|warning| warning.loc);
+    }
+    analysis
 }
 
 pub(crate) fn style(dialect: Dialect) -> Style {
@@ -48,15 +66,20 @@ pub(crate) fn style(dialect: Dialect) -> Style {
 
 struct Reader {
     dialect: Dialect,
+    branches: Branches,
+    /// After `.set reorder`, a delay slot is the assembler's to fill.
+    reorders: bool,
     /// Whether the last instruction was a branch or a jump.
     after_branch: bool,
     told_of_slots: bool,
 }
 
 impl Reader {
-    fn new(dialect: Dialect) -> Self {
+    fn new(dialect: Dialect, branches: Branches) -> Self {
         Self {
             dialect,
+            branches,
+            reorders: false,
             after_branch: false,
             told_of_slots: false,
         }
@@ -65,7 +88,7 @@ impl Reader {
     /// Says, once, that work put in a delay slot is not done there. A label marks other code.
     fn check_delay_slot(&mut self, statement: &mut Statement) {
         let name = Mnemonic::new(statement.mnemonic());
-        let branches = name.as_str().starts_with(['b', 'j']) && name.as_str() != "break";
+        let branches = delay::is_branch(name.as_str());
         let in_slot = std::mem::replace(&mut self.after_branch, branches);
         let is_zero = |token: &Token| {
             token.kind == Kind::Comma || matches!(statement.text(*token), b"0" | b"$0" | b"$zero")
@@ -89,15 +112,24 @@ impl Reader {
 
 impl Target for Reader {
     fn begin_unit(&mut self, _: &SourceFile) -> Style {
-        self.after_branch = false;
+        (self.after_branch, self.reorders) = (false, false);
         style(self.dialect)
     }
 
     fn instruction(&mut self, statement: &mut Statement) -> Parsed<()> {
-        if statement.style.fills_slots {
+        let has_slots = self.branches == Branches::Delayed;
+        if statement.style.fills_slots && !has_slots {
             self.check_delay_slot(statement);
         }
-        SYNTAX.assemble(statement, &mut address_half)
+        SYNTAX.assemble(statement, &mut address_half)?;
+        if has_slots
+            && self.reorders
+            && delay::is_branch(Mnemonic::new(statement.mnemonic()).as_str())
+        {
+            statement.builder.mark(b"nop", LineKind::Instruction);
+            statement.builder.bytes(&[0; 4]);
+        }
+        Ok(())
     }
 
     fn directive(&mut self, name: &[u8], statement: &mut Statement) -> Parsed<bool> {
@@ -105,7 +137,7 @@ impl Target for Reader {
             (name, statement.text(statement.peek()))
         {
             statement.style.fills_slots = option == b"noreorder";
-            self.after_branch = false;
+            (self.after_branch, self.reorders) = (false, option == b"reorder");
         }
         if name == b".lab" {
             let label = statement.name()?;

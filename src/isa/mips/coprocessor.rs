@@ -6,6 +6,7 @@ use super::memory::{KERNEL_TEXT, SPARE_IN_MARS};
 use super::registers::{integer, system};
 use super::step::Step;
 use crate::machine::Width::W32;
+use crate::machine::delay::{LENGTH, MARK};
 use crate::machine::{Alu, Board, Entry, Fault, FaultKind, Guest, Slot, Source, State};
 
 const HANDLER: u64 = 0x8000_0180;
@@ -20,8 +21,9 @@ const RETURN_ADDRESS: Slot = system(14);
 
 const ENABLED: u64 = 1;
 const IN_HANDLER: u64 = 2;
-/// The exception's code, and the lines of the devices.
-const CAUSE_FIELDS: u64 = 0xFF7C;
+const IN_SLOT_BIT: u64 = 31;
+/// That bit, the exception's code, and the lines of the devices.
+const CAUSE_FIELDS: u64 = 0x8000_FF7C;
 /// How often Count goes up, in milliseconds.
 const TICK: u64 = 10;
 
@@ -83,6 +85,8 @@ fn catches(state: &State) -> bool {
 
 fn enter(state: &mut State, entry: Entry<'_>, resume: u64, dialect: Dialect) -> Option<u64> {
     has_handler(state).then_some(())?;
+    // A fault in a delay slot is reported at its branch.
+    let is_in_slot = matches!(entry, Entry::Exception(_)) && resume & MARK == MARK;
     let cause = match entry {
         Entry::Interrupt(source) => line(dialect, source),
         Entry::Exception(fault) => {
@@ -90,17 +94,20 @@ fn enter(state: &mut State, entry: Entry<'_>, resume: u64, dialect: Dialect) -> 
             if let Some(reach) = fault.reach {
                 state.set(BAD_ADDRESS, reach.address);
             }
-            code << 2
+            code << 2 | u64::from(is_in_slot) << IN_SLOT_BIT
         }
     };
     state.slots[CAUSE] = state.slots[CAUSE] & !CAUSE_FIELDS | cause;
     state.slots[STATUS] |= IN_HANDLER;
-    state.set(RETURN_ADDRESS, resume);
+    state.set(
+        RETURN_ADDRESS,
+        resume - u64::from(is_in_slot) * (MARK + LENGTH),
+    );
     Some(HANDLER)
 }
 
 fn exception_code(state: &State, fault: &Fault) -> Option<u64> {
-    let word = state.memory().peek_number(state.pc, 4) as u32;
+    let word = state.memory().peek_number(state.pc & !MARK, 4) as u32;
     let name = SYNTAX.table.decode(word, state.pc as u32)?.instruction.name;
     Some(match (fault.reach, name) {
         (Some(reach), _) => 4 + u64::from(reach.write),

@@ -18,6 +18,7 @@ pub(super) const HABITS: Habits = Habits {
     rewrites: &[REWRITES],
     opposites: "sw lw, sb lb, sub add, s.s l.s",
     copies: "move mov.s mov.d",
+    filler: "nop",
     lines: &[LINES, &[
         ("move {r}, {s}", 0.04, NoCopy),
         ("sll {r}, {r}, 2", 0.1, NoConversion),

@@ -1,9 +1,10 @@
-//! MIPS32 as SPIM, MARS and mipsy run it: little-endian, with no delay slots.
+//! MIPS32 as SPIM, MARS and mipsy run it: little-endian, and with no delay slots unless asked.
 
 mod advice;
 mod assembler;
 mod calls;
 mod coprocessor;
+mod delay;
 mod habits;
 mod handbook;
 mod memory;
@@ -75,16 +76,34 @@ enum Dialect {
     Spim,
 }
 
-pub struct Mips(Dialect, &'static Abi);
+pub struct Mips(Dialect, &'static Abi, Branches);
 
-pub const MARS: Mips = Mips(Dialect::Mars, &ABI);
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Branches {
+    AtOnce,
+    Delayed,
+}
+
+static WITH_SLOTS: [Mips; 6] = [
+    Mips(Dialect::Mars, &ABI, Branches::Delayed),
+    Mips(Dialect::Mars, &NO_HOME_AREA, Branches::Delayed),
+    Mips(Dialect::Mars, &ALL_STACKED, Branches::Delayed),
+    Mips(Dialect::Spim, &ABI, Branches::Delayed),
+    Mips(Dialect::Spim, &NO_HOME_AREA, Branches::Delayed),
+    Mips(Dialect::Spim, &ALL_STACKED, Branches::Delayed),
+];
+
+pub const MARS: Mips = Mips(Dialect::Mars, &ABI, Branches::AtOnce);
 
 macro_rules! argument_styles {
     ($dialect:expr) => {
         &[
-            ("o32", &Mips($dialect, &ABI)),
-            ("no-home-area", &Mips($dialect, &NO_HOME_AREA)),
-            ("stack", &Mips($dialect, &ALL_STACKED)),
+            ("o32", &Mips($dialect, &ABI, Branches::AtOnce)),
+            (
+                "no-home-area",
+                &Mips($dialect, &NO_HOME_AREA, Branches::AtOnce),
+            ),
+            ("stack", &Mips($dialect, &ALL_STACKED, Branches::AtOnce)),
         ]
     };
 }
@@ -113,7 +132,10 @@ impl Isa for Mips {
     }
 
     fn dialects(&self) -> Dialects {
-        &[("mars", &MARS), ("spim", &Mips(Dialect::Spim, &ABI))]
+        &[
+            ("mars", &MARS),
+            ("spim", &Mips(Dialect::Spim, &ABI, Branches::AtOnce)),
+        ]
     }
 
     fn argument_styles(&self) -> Dialects {
@@ -121,6 +143,12 @@ impl Isa for Mips {
             Dialect::Mars => argument_styles!(Dialect::Mars),
             Dialect::Spim => argument_styles!(Dialect::Spim),
         }
+    }
+
+    fn with_delay_slots(&self) -> Option<&'static dyn Isa> {
+        let traits = |isa: &Self| (isa.0, isa.1.arguments, isa.1.convention.home_area);
+        let alike = WITH_SLOTS.iter().find(|it| traits(it) == traits(self));
+        alike.map(|isa| isa as &dyn Isa)
     }
 
     fn has_keyboard(&self) -> bool {
@@ -132,7 +160,7 @@ impl Isa for Mips {
     }
 
     fn assemble(&self, sources: &mut Sources, options: Options) -> Analysis {
-        assembler::assemble(sources, self.0, options)
+        assembler::assemble(sources, self.0, self.2, options)
     }
 
     fn notation(&self, _: &SourceFile) -> Arc<dyn Notation> {
@@ -144,7 +172,7 @@ impl Isa for Mips {
     }
 
     fn program(&self, image: Arc<Image>) -> Arc<dyn Program> {
-        Arc::new(program::Code::new(image, self.0))
+        Arc::new(program::Code::new(image, self.0, self.2))
     }
 
     fn boot(&self, state: &mut State, image: &Image, argv: Option<&[Vec<u8>]>) {

@@ -7,20 +7,21 @@ use rustc_hash::FxHashMap;
 use super::assembler::SYNTAX;
 use super::registers::{A0, V0, float, integer};
 use super::step::Step;
-use super::{Dialect, advice, coprocessor};
+use super::{Branches, Dialect, advice, coprocessor};
 use crate::asm::{Image, Loc};
 use crate::isa::services::{Convention, FloatRegister, Service, Style};
 use crate::machine::{FaultKind, Guest, Lowering, Program, Stop, Width};
 
 pub(crate) struct Code {
-    image: Arc<Image>,
-    dialect: Dialect,
+    pub(super) image: Arc<Image>,
+    pub(super) dialect: Dialect,
+    branches: Branches,
     /// The lines that use a name which nothing defines. SPIM minds only if it gets to one.
     unfinished: FxHashMap<Loc, String>,
 }
 
 impl Code {
-    pub(crate) fn new(image: Arc<Image>, dialect: Dialect) -> Self {
+    pub(super) fn new(image: Arc<Image>, dialect: Dialect, branches: Branches) -> Self {
         let undefined = image.undefined.iter();
         Self {
             unfinished: undefined
@@ -28,6 +29,7 @@ impl Code {
                 .collect(),
             image,
             dialect,
+            branches,
         }
     }
 
@@ -37,10 +39,15 @@ impl Code {
         }
         self.unfinished.get(&self.image.line_at(pc)?.loc)
     }
-}
 
-impl Program for Code {
-    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+    /// Lowers the word at `pc` as if `next` were the address after it.
+    pub(super) fn lower_word(
+        &self,
+        pc: u64,
+        next: u64,
+        dialect: Dialect,
+        out: &mut Lowering,
+    ) -> Result<(), Stop> {
         let decoded = SYNTAX.table.fetch(&self.image, pc)?;
         if let Some(name) = self.undefined_name_at(pc) {
             let message = format!("this line uses `{name}`, which is not defined");
@@ -50,10 +57,19 @@ impl Program for Code {
         (decoded.instruction.action)(&mut Step {
             out,
             values: decoded.values,
-            pc,
-            dialect: self.dialect,
+            next,
+            dialect,
         });
         Ok(())
+    }
+}
+
+impl Program for Code {
+    fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
+        match self.branches {
+            Branches::AtOnce => self.lower_word(pc, pc.wrapping_add(4), self.dialect, out),
+            Branches::Delayed => self.lower_with_slots(pc, out),
+        }
     }
 
     fn trap(&self, trap: u32, guest: &mut Guest<'_>) -> Result<(), Stop> {

@@ -13,7 +13,8 @@ pub(crate) type Action = fn(&mut Step);
 pub(crate) struct Step<'a> {
     pub out: &'a mut Lowering,
     pub values: [i64; MAX_OPERANDS],
-    pub pc: u64,
+    /// Where the program goes on, and where a call comes back to.
+    pub next: u64,
     pub dialect: Dialect,
 }
 
@@ -28,10 +29,6 @@ impl Step<'_> {
 
     pub(crate) fn constant(&self, operand: usize) -> u64 {
         self.values[operand] as u64 & W32.mask()
-    }
-
-    pub(crate) fn next(&self) -> u64 {
-        self.pc + 4
     }
 
     /// Writes the first operand.
@@ -52,7 +49,7 @@ impl Step<'_> {
 
     /// The rest of the instruction happens only if `test` holds.
     pub(crate) fn only_if(&mut self, test: Test) {
-        self.out.branch(test.negated(), self.next());
+        self.out.branch(test.negated(), self.next);
     }
 
     /// Puts the halves of 64 bits in two registers.
@@ -86,7 +83,7 @@ impl Step<'_> {
     }
 
     pub(crate) fn link(&mut self, register: Slot) {
-        self.out.mov(W32, register, self.next());
+        self.out.mov(W32, register, self.next);
         if register == integer(RA) {
             self.out.set_flow(Flow::Call);
         }

@@ -157,8 +157,8 @@ impl CacheModel {
         }
         self.counts.fetched_at = count + 1;
         let in_line = self.units[0].sets.shape.line - 1;
-        let mut next = instruction.pc;
-        while next < instruction.next {
+        let (mut next, end) = (instruction.bytes().start, instruction.bytes().end);
+        while next < end {
             let level = self.ask(0, next, Purpose::Fetch, tell);
             self.counts.fetched[level as usize] += 1;
             next = (next | in_line).saturating_add(1);

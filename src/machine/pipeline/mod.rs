@@ -15,6 +15,8 @@ pub(crate) use usage::{Steering, Usage};
 pub(crate) use window::Wait;
 use window::Window;
 
+use super::Part;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PipelineShape {
     pub forwarding: bool,
@@ -72,8 +74,13 @@ impl Pipeline {
         } else if usage.steering == Steering::Library {
             self.window = Window::default();
         }
-        // A delay slot does useful work in the first of the cycles.
-        let lost = u8::from(is_wrong) * (self.shape.flush - u8::from(usage.follows_slot));
+        // A delay slot takes the first of the cycles, which is lost only if the slot is cancelled.
+        let lost = match usage.part {
+            _ if !is_wrong => 0,
+            Part::Head => 1,
+            Part::Tail => self.shape.flush - 1,
+            Part::Whole | Part::Slot => self.shape.flush,
+        };
         self.window.idle(lost);
         self.flushes += u64::from(lost);
     }

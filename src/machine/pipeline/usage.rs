@@ -1,6 +1,6 @@
 //! What the pipeline needs to know of an instruction, read off its micro-operations.
 
-use crate::machine::{Instruction, Op, Slot, Value};
+use crate::machine::{Instruction, Op, Part, Slot, Value};
 
 /// Some registers and flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,8 +53,7 @@ pub(crate) struct Usage {
     /// Its address in units of its own length, by which a predictor's table knows it.
     pub(super) number: u64,
     pub(super) is_counted: bool,
-    /// It is the end of a branch, whose delay slot has run.
-    pub(super) follows_slot: bool,
+    pub(super) part: Part,
     pub(super) reads: SlotSet,
     pub(super) writes: SlotSet,
     /// Those of `writes` that depend on what it loads.
@@ -70,19 +69,24 @@ struct Origin {
 
 impl Usage {
     pub(in crate::machine) fn of(instruction: &Instruction) -> Self {
-        let Instruction { pc, next, .. } = *instruction;
-        let onward = instruction.untaken.unwrap_or(next);
+        let (onward, bytes) = (
+            instruction.untaken.unwrap_or(instruction.next),
+            instruction.bytes(),
+        );
         let mut usage = Self {
-            pc,
+            pc: instruction.pc,
             steering: steering(instruction, onward),
             onward,
-            number: pc / next.wrapping_sub(pc).max(1),
+            number: bytes.start / bytes.end.wrapping_sub(bytes.start).max(1),
             is_counted: instruction.count > 0,
-            follows_slot: false,
+            part: instruction.part,
             reads: SlotSet::default(),
             writes: SlotSet::default(),
             loads: SlotSet::default(),
         };
+        if !usage.is_counted {
+            return usage;
+        }
         for (slot, origin) in usage.follow_values(&instruction.ops) {
             usage.writes = usage.writes.with(SlotSet::of(slot));
             if origin.is_loaded {
@@ -116,7 +120,10 @@ impl Usage {
             if let Op::Insert { to, .. } = *op {
                 made.is_loaded |= origin_of(to).is_some_and(|(_, kept)| kept.is_loaded);
             }
-            if op.written().is_none_or(Slot::is_register) {
+            if op
+                .written()
+                .is_none_or(|to| to.is_register() || to == Slot::DISCARD)
+            {
                 self.reads = self.reads.with(made.earlier);
             }
             if let Some(slot) = op.written() {
@@ -130,6 +137,9 @@ impl Usage {
 
 /// A branch to the instruction itself repeats it, and one to the next only makes it conditional.
 fn steering(instruction: &Instruction, onward: u64) -> Steering {
+    if instruction.part == Part::Head {
+        return Steering::Onward;
+    }
     let has = |wanted: fn(&Op) -> bool| instruction.ops.iter().any(wanted);
     let leaves = |target: u64| target != onward && target != instruction.pc;
     let chosen = instruction.ops.iter().find_map(|op| match *op {

@@ -57,7 +57,11 @@ fn last_line(last: &LastLine, view: &View) -> String {
     told.truncate(ACCESSES_TOLD);
     told.sort_by_key(|&(order, _)| order);
     let mut untold = last.served;
-    let mut parts = Vec::new();
+    let lost = [("stalled", last.stalls), ("flushed", last.flushes)].into_iter();
+    let lost = lost.filter(|&(_, cycles)| cycles > 0);
+    let mut parts: Vec<_> = lost
+        .map(|(how, cycles)| format!("{} {how}", grouped(cycles)))
+        .collect();
     for (_, access) in told {
         let left = &mut untold[access.level as usize];
         *left = left.saturating_sub(1);

@@ -56,6 +56,21 @@ const ON_HARDWARE: &[&str] = &[
      cfc1 $25, $31; srl @r, $25, 23",
 ];
 
+/// Slots that change what their branch reads, use its link, or are jumped to.
+const WITH_SLOTS: &[&str] = &[
+    "{beq|bne|blt|bgeu} @r, @r, @l; addu @r, @r, @r; xori @r, @r, @u",
+    "andi $25, @r, 1; {beqz|bnez|bgtz|blez} $25, @l; xori $25, $25, 1; addu @r, @r, $25",
+    "la $25, @l; {jr|jalr} $25; move $25, @r; xori @r, @r, @u",
+    "la $25, @l; {jal @l|jalr $25|bgezal $0, @l}; subu @r, $31, $25; xori @r, @r, @u",
+    "{bltz|bgez} @r, @l; {lw|sw} @r, @4($24); xori @r, @r, @u",
+    "{bltz|bgez} @r, @l; {movz|movn} @r, @r, @r; xori @r, @r, @u",
+    "@f; c.lt.s $f0, $f2; {bc1t|bc1f} @l; c.lt.s $f2, $f0; xori @r, @r, @u",
+    "andi $25, @r, 63; @lagain: addu @r, @r, $25; bgtz $25, @lagain; addiu $25, $25, -1",
+    "bltz @r, @lslot; nop; bltz @r, @l; @lslot: xori @r, @r, @u; xori @r, @r, @u",
+    "{beql|bnel} @r, {@r|$0}, @l; xori @r, @r, @u; xori @r, @r, @u",
+    "{bltzl|bgezl|blezl|bgtzl} @r, @l; xori @r, @r, @u; xori @r, @r, @u",
+];
+
 /// Two whole numbers in `$f0` and `$f2`, of which the second is not zero.
 const TWO_WORDS: &str =
     "sra $25, @r, 3; mtc1 $25, $f0; sra $25, @r, @n; ori $25, $25, 1; mtc1 $25, $f2";
@@ -63,6 +78,7 @@ const TWO_WORDS: &str =
 #[derive(Clone, Copy, PartialEq)]
 enum Oracle {
     Spim,
+    SpimWithSlots,
     Qemu,
 }
 
@@ -109,6 +125,7 @@ fn program(seed: u64, oracle: Oracle) -> String {
     let mut dice = Dice::new(seed);
     let patterns = match oracle {
         Oracle::Spim => EVERYWHERE.to_vec(),
+        Oracle::SpimWithSlots => [EVERYWHERE, WITH_SLOTS, WITH_SLOTS].concat(),
         Oracle::Qemu => [EVERYWHERE, ON_HARDWARE].concat(),
     };
     let mut lines = vec![".data\n.align 3\nbuffer:".to_owned()];
@@ -146,12 +163,25 @@ fn compare(oracle: Oracle) {
         folder.write("random.s", with_calls("15", "10").replace("$fcc", ""));
         let (wanted, dialect) = match oracle {
             Oracle::Spim => (tool(&folder, "spim -file random.s"), "spim"),
+            Oracle::SpimWithSlots => (
+                tool(&folder, "spim -delayed_branches -file random.s"),
+                "spim",
+            ),
             Oracle::Qemu => {
                 link(&folder, &with_calls("4004", "4001"));
                 (tool(&folder, "qemu-mipsel program"), "mars")
             }
         };
-        let ours = folder.grade(&["run", "random.s", "--isa", "mips", "--dialect", dialect]);
+        let slots = format!("--machine=delay_slots={}", oracle == Oracle::SpimWithSlots);
+        let ours = folder.grade(&[
+            "run",
+            "random.s",
+            "--isa",
+            "mips",
+            "--dialect",
+            dialect,
+            &slots,
+        ]);
         assert_eq!(ours.stdout.len(), 256, "seed {seed}: {ours:?}");
         assert!(
             wanted.contains(&ours.stdout),
@@ -164,6 +194,11 @@ fn compare(oracle: Oracle) {
 #[test]
 fn random_programs_end_as_under_spim() {
     compare(Oracle::Spim);
+}
+
+#[test]
+fn random_programs_with_delay_slots_end_as_under_spim() {
+    compare(Oracle::SpimWithSlots);
 }
 
 #[test]

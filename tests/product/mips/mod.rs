@@ -2,6 +2,7 @@
 
 mod calls;
 mod costs;
+mod delay_slots;
 mod dialects;
 mod errors;
 mod faults;

@@ -28,16 +28,16 @@ pub(crate) const BRANCHES: &[Row] = &[
     row("jal", &[FAR], opcode(0x03), call, "Call label: $ra = the next instruction's address"),
     row("jr", &[RS], 0x08, jump_to_register, "Go to the address in rs"),
     row("jalr", &[LINK, RS], 0x09, call_register, "Call the address in rs; rd, or else $ra, = the next instruction's address"),
-    row("bltzal", ON_ONE, by_rt(0x10), |s| call_on_sign(s, Lt, s.next()), "Call label if rs < 0"),
-    row("bgezal", ON_ONE, by_rt(0x11), |s| call_on_sign(s, Ge, s.next()), "Call label if rs >= 0"),
+    row("bltzal", ON_ONE, by_rt(0x10), |s| call_on_sign(s, Lt, s.next), "Call label if rs < 0"),
+    row("bgezal", ON_ONE, by_rt(0x11), |s| call_on_sign(s, Ge, s.next), "Call label if rs >= 0"),
     row("beql", ON_TWO, opcode(0x14), |s| { on_two(s, Eq); skip_next(s) }, "As `beq`, or else skip an instruction"),
     row("bnel", ON_TWO, opcode(0x15), |s| { on_two(s, Ne); skip_next(s) }, "As `bne`, or else skip an instruction"),
     row("blezl", ON_ONE, opcode(0x16), |s| { on_sign(s, Le); skip_next(s) }, "As `blez`, or else skip an instruction"),
     row("bgtzl", ON_ONE, opcode(0x17), |s| { on_sign(s, Gt); skip_next(s) }, "As `bgtz`, or else skip an instruction"),
     row("bltzl", ON_ONE, by_rt(0x02), |s| { on_sign(s, Lt); skip_next(s) }, "As `bltz`, or else skip an instruction"),
     row("bgezl", ON_ONE, by_rt(0x03), |s| { on_sign(s, Ge); skip_next(s) }, "As `bgez`, or else skip an instruction"),
-    row("bltzall", ON_ONE, by_rt(0x12), |s| call_on_sign(s, Lt, s.next() + 4), "As `bltzal`, or else skip an instruction"),
-    row("bgezall", ON_ONE, by_rt(0x13), |s| call_on_sign(s, Ge, s.next() + 4), "As `bgezal`, or else skip an instruction"),
+    row("bltzall", ON_ONE, by_rt(0x12), |s| call_on_sign(s, Lt, s.next + 4), "As `bltzal`, or else skip an instruction"),
+    row("bgezall", ON_ONE, by_rt(0x13), |s| call_on_sign(s, Ge, s.next + 4), "As `bgezal`, or else skip an instruction"),
 ];
 
 #[rustfmt::skip]
@@ -75,8 +75,8 @@ fn on_sign(step: &mut Step, cond: Cond) {
 
 /// A "likely" branch that is not taken cancels its delay slot, which SPIM does even with none.
 pub(super) fn skip_next(step: &mut Step) {
-    step.out.set_untaken(step.next() + 4);
-    step.out.jump(step.next() + 4);
+    step.out.set_untaken(step.next + 4);
+    step.out.jump(step.next + 4);
 }
 
 fn call(step: &mut Step) {
@@ -105,7 +105,7 @@ fn call_on_sign(step: &mut Step, cond: Cond, otherwise: u64) {
     if step.dialect == Dialect::Spim {
         step.link(integer(RA));
     }
-    if otherwise != step.next() {
+    if otherwise != step.next {
         step.out.set_untaken(otherwise);
     }
     step.out
