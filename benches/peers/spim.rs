@@ -4,7 +4,7 @@ use crate::common::{Folder, GRADE};
 use crate::measure::{compare, succeed, timed};
 
 pub const SORTING: &str = include_str!("programs/sorting.mips");
-const PROGRAMS: [(&str, &str, &str); 2] = [
+pub const PROGRAMS: [(&str, &str, &str); 2] = [
     ("recursion", include_str!("programs/recursion.mips"), "31\n"),
     ("sorting", SORTING, "5000\n"),
 ];

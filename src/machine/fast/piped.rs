@@ -3,6 +3,11 @@
 use super::{Engine, Left, trace};
 use crate::machine::{Code, Lowering, Stack, State, Stop, Usage};
 
+const _: () = assert!(
+    trace::LONGEST <= 64,
+    "a path has a bit for each instruction"
+);
+
 impl Engine {
     /// Runs one trace.
     pub(super) fn run_piped(

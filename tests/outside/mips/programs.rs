@@ -125,7 +125,12 @@ fn program(seed: u64, oracle: Oracle) -> String {
     let mut dice = Dice::new(seed);
     let patterns = match oracle {
         Oracle::Spim => EVERYWHERE.to_vec(),
-        Oracle::SpimWithSlots => [EVERYWHERE, WITH_SLOTS, WITH_SLOTS].concat(),
+        Oracle::SpimWithSlots => {
+            // SPIM makes these of branches, and forgets that they have slots.
+            let is_sound = |it: &&str| !it.contains("seq|") && !it.contains("{abs|neg}");
+            let all = [EVERYWHERE, WITH_SLOTS, WITH_SLOTS].concat();
+            all.into_iter().filter(is_sound).collect()
+        }
         Oracle::Qemu => [EVERYWHERE, ON_HARDWARE].concat(),
     };
     let mut lines = vec![".data\n.align 3\nbuffer:".to_owned()];
