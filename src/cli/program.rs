@@ -57,10 +57,23 @@ impl MachineArgs {
         match &self.machine[..] {
             [lab] if !is_keys(lab) => Ok(labs::find(lab)?.spec.machine),
             all if all.iter().all(is_keys) => {
-                Hardware::parse("--machine", &all.join("\n")).map_err(labs::told)
+                let lines: Vec<_> = all.iter().map(|keys| with_quotes(keys)).collect();
+                Hardware::parse("--machine", &lines.join("\n")).map_err(labs::told)
             }
             _ => bail!("--machine takes either one lab, or keys such as l1.ways=1"),
         }
+    }
+}
+
+/// A shell takes the quotes out of `l1.write="back"`, so they are put back.
+fn with_quotes(keys: &str) -> String {
+    let is_word = |value: &str| {
+        let is_plain = |it: char| it.is_ascii_alphanumeric() || " -".contains(it);
+        value.chars().all(is_plain) && value.parse::<toml::Value>().is_err()
+    };
+    match keys.split_once('=').map(|(key, value)| (key, value.trim())) {
+        Some((key, value)) if is_word(value) => format!("{key}=\"{value}\""),
+        _ => keys.to_owned(),
     }
 }
 

@@ -10,7 +10,8 @@ use crate::diagnose::{ArrayId, Arrays, Follower, MissKind, Spot};
 use crate::machine::{Instruction, Observer, Op, Reach, State, Transfer};
 
 const MOST_COLUMNS: u64 = 24;
-const MOST_BANDS: usize = 8;
+/// With its heading, the map then fits a small terminal.
+const MOST_BANDS: usize = 7;
 
 pub(crate) struct AccessMap {
     /// The instructions that one column stands for.

@@ -40,10 +40,12 @@ pub(crate) struct Arrays {
     layers: [Vec<(Range<u64>, ArrayId)>; 3],
 }
 
+/// Farther from its start, an ISA may keep other things.
+const MOST_HEAP: u64 = 256 << 20;
 const UNNAMED: ArrayId = ArrayId(0);
 
 impl Arrays {
-    /// `given` names more of the test's memory than the scene's values do.
+    /// For a run that is about to start. `given` names more of the test's memory than the scene's values do.
     pub(crate) fn new(
         scene: &Scene<'_>,
         state: &State,
@@ -64,6 +66,11 @@ impl Arrays {
         arrays.add_labels(scene);
         let (low, high) = state.stack().bytes;
         arrays.add(2, Name::Phrase("the stack".to_owned()), low..high);
+        let heap = state.world.heap_end;
+        if heap > 0 {
+            let end = heap + state.limits().memory.min(MOST_HEAP);
+            arrays.add(2, Name::Phrase("the heap".to_owned()), heap..end);
+        }
         for layer in &mut arrays.layers {
             layer.sort_by_key(|(range, _)| range.start);
         }

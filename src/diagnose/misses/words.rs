@@ -32,13 +32,12 @@ impl Inquiry<'_> {
         let others = finding.related.iter_mut().map(|it| (&it.at, &mut it.label));
         for (at, label) in own.chain(others) {
             if let Some(count) = misses.of_line(at).filter(|_| !misses.is_partial) {
-                *label += &format!(" ({})", count.by_kind());
+                *label += &format!(" (misses: {})", count.by_kind());
             }
         }
         finding.details.push(misses.summary());
         let arrays = misses.arrays.iter().take(ARRAYS_TOLD);
-        let arrays =
-            arrays.map(|it| format!("in {}, {}", in_sentence(&it.name), it.count.by_kind()));
+        let arrays = arrays.map(|it| format!("{}: {}", in_sentence(&it.name), it.count.by_kind()));
         finding.details.push(arrays.collect::<Vec<_>>().join("; "));
         finding.details.extend(misses.rivalries(CONFLICTS_TOLD));
         Finding {

@@ -31,6 +31,8 @@ const RETURN_ADDRESS_CELL: u32 = 0x07;
 const LOW_CODE: u32 = 0x08;
 const STACK_POINTER_CELL: u32 = 0x82;
 const STACK_START: u32 = 0x500;
+/// The stack may grow past this, but programs keep their own cells from here on.
+const USUAL_DATA: u32 = 0x1000;
 const STACK_END: u32 = 0x8000;
 const HIGH_CODE: u32 = 0x8010;
 /// Code and named cells lie below this, and a test's lists above it.
@@ -157,7 +159,7 @@ impl Isa for Tiny {
             grows_up: true,
             start: STACK_START.into(),
             limit,
-            bytes: (bytes(STACK_START), bytes(STACK_END)),
+            bytes: (bytes(STACK_START), bytes(USUAL_DATA)),
             ..Stack::default()
         };
         mirror_stack_pointer(state);

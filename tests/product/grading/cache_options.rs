@@ -196,6 +196,14 @@ fn a_program_with_no_lab_runs_on_a_labs_machine_or_on_its_keys() {
     let of_lab = run(&["--machine", "case"]);
     insta::assert_snapshot!(of_lab.stderr);
     assert_eq!(run(&["--machine", keys]).stderr, of_lab.stderr);
+    let bare = [
+        "l1.size=64 B",
+        "l1.ways=1",
+        "l1.line=0x10",
+        "l1.write=through",
+    ];
+    let bare = bare.map(|keys| ["--machine", keys]);
+    assert_eq!(run(bare.as_flattened()).stderr, of_lab.stderr);
     let refused = run(&["--machine", "l1.ways=3", "--machine", "warm=true"]);
     assert!(
         refused.status == 2 && refused.stderr.contains("impossible"),

@@ -47,7 +47,17 @@ fn arguments_and_the_stack_have_names() {
         &found,
         "`arg1[3]` and `arg2[1]` share set 0: `arg2` evicts `arg1`",
     );
-    assert_says(&found, "in the stack, 1 cold");
+    assert_says(&found, "the stack: 1 cold");
+}
+
+#[test]
+fn the_heap_has_a_name_and_a_flat_machines_data_is_not_the_stack() {
+    let source = "f: li $a0, 8|li $v0, 9|syscall|lw $t0, 0($v0)|jr $ra";
+    assert_says(&problem(DIRECT, NO_MISSES, source), "the heap: 1 cold");
+    let tiny = course("tiny", "count_stack = false", "budget.l1_misses = 0");
+    let test = tiny.fails("LOAD 0x1000 r1|LOAD 0x500 r1|HALT", "over-budget");
+    assert_says(&test, "memory with no label: 1 cold");
+    assert_eq!(test["cost"]["ram"], 1);
 }
 
 #[test]
