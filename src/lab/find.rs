@@ -22,7 +22,7 @@ macro_rules! practice_course {
     )};
 }
 
-practice_course!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
+practice_course!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32);
 
 /// The name and bytes of each file.
 type Folder = &'static [(&'static str, &'static [u8])];
