@@ -1,7 +1,7 @@
 //! Finds the student's line that last wrote a part of the final state.
 
 use super::scene::Position;
-use super::{Inquiry, Moment, Target};
+use super::{Calls, Inquiry, Moment, Target};
 use crate::machine::{Effect, Instruction, Observer, Op, Reach, Slot, State, Width};
 
 /// Most results are written just before the end, so that much is searched first.
@@ -86,6 +86,18 @@ impl Inquiry<'_> {
     /// What the lab's code or a library wrote is laid to the student's line that ran last.
     pub(crate) fn last_write(&mut self, target: &Target) -> Option<Moment> {
         self.search_backwards(target, |watcher| watcher.found)
+    }
+
+    /// The address of the call that the function running at a moment came from. The run must be
+    /// watched from its start, so a late moment gets no answer.
+    pub(crate) fn call_site_at(&mut self, moment: Moment) -> Option<u64> {
+        const LATEST: u64 = 1_000_000;
+        let mut calls = (moment.step <= LATEST).then(|| Calls::new(self.scene.abi))?;
+        self.replay(|machine, _| {
+            calls.begin(&machine.state);
+            machine.observe(moment.step, &mut calls)
+        });
+        calls.frames().last()?.call_site
     }
 
     /// The student's line that ran last.

@@ -44,7 +44,7 @@ pub(crate) use caching::{Lookup, Outcome, Sets};
 pub use config::{CacheShape, Hierarchy, Level, Limits};
 pub(crate) use cost::{Charge, Cost, Measure, Prices};
 pub use delay::Part;
-pub(crate) use devices::{Beyond, Board, Entry, Source, Stray};
+pub(crate) use devices::{Beyond, Board, Interrupter, Occasion, Stray};
 pub use devices::{Devices, Display, Picture};
 pub use files::Files;
 pub(crate) use files::OpenMode;
@@ -181,8 +181,8 @@ impl Machine {
         if self.state.needs_each_instruction() {
             return self.run_exactly(until, prover);
         }
-        let bound = until.min(self.state.limits.instructions);
         loop {
+            let bound = until.min(self.state.limits.instructions);
             let exactly_until =
                 match self
                     .fast

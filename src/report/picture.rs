@@ -53,6 +53,9 @@ pub(crate) fn shrunk(picture: &Picture, width: u32, height: u32) -> Picture {
     let side = wide
         .div_ceil(width.max(1))
         .max(high.div_ceil(height.max(1)));
+    if side == 1 {
+        return picture.clone();
+    }
     let background = picture.background();
     Picture::drawn(wide.div_ceil(side), high.div_ceil(side), |x, y| {
         let within = |start: u32, end: u32| start * side..end.min((start + 1) * side);

@@ -68,6 +68,9 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     if call.is_none() {
         text::facts(&mut page, &cells::left_by(plain.process()));
     }
+    if let Some(picture) = plain.process().state().picture() {
+        text::display(&mut page, &picture);
+    }
     let ended = plain.ended(args.notes);
     text::facts(&mut page, &ended.outcome);
     text::findings(&mut page, Severity::Problem, &ended.problems);

@@ -24,6 +24,7 @@ pub(super) fn with_line(
     let mut painters = targets.iter().map(|(pixel, _)| inquiry.last_write(pixel));
     let (first, other) = (painters.next().flatten(), painters.next().flatten());
     let (scene, elsewhere) = (inquiry.scene, targets.last().map_or("", |it| it.1.label()));
+    let site = first.or(other).and_then(|it| inquiry.call_site_at(it));
     let finding = finding.help(match first {
         _ if astray.is_some() || other.is_some() => {
             "check how the address is worked out: y × width + x pixels from the display's start"
@@ -33,7 +34,7 @@ pub(super) fn with_line(
         }
         None => "check where each loop starts and stops, and the display's address",
     });
-    match first {
+    let finding = match first {
         Some(moment) => scene
             .blame(finding.label("this drew it"), moment)
             .related(other.and_then(|it| scene.excerpt(it.pc)), elsewhere),
@@ -44,7 +45,11 @@ pub(super) fn with_line(
                 None => finding,
             }
         }
-    }
+    };
+    finding.related(
+        site.and_then(|pc| scene.excerpt(pc)),
+        "it was called from here",
+    )
 }
 
 /// Where the first wrong pixel's colour is missing, unless that colour is the background.

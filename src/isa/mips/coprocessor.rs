@@ -7,7 +7,7 @@ use super::registers::{integer, system};
 use super::step::Step;
 use crate::machine::Width::W32;
 use crate::machine::delay::{LENGTH, MARK};
-use crate::machine::{Alu, Board, Entry, Fault, FaultKind, Guest, Slot, Source, State};
+use crate::machine::{Alu, Board, Fault, FaultKind, Guest, Interrupter, Occasion, Slot, State};
 
 const HANDLER: u64 = 0x8000_0180;
 
@@ -33,7 +33,7 @@ static MARS: Board = Board {
     console_greets: false,
     accepts: |state, _| is_open(state),
     catches,
-    enter: |state, entry, resume| enter(state, entry, resume, Dialect::Mars),
+    enter: |state, occasion, resume| enter(state, occasion, resume, Dialect::Mars),
     how_to_accept: "set bit 0 of the Status register, `$12`, and leave the handler with `eret`",
     how_to_handle: "put one after `.ktext 0x80000180`, or leave the device's interrupts off",
 };
@@ -42,10 +42,10 @@ static SPIM: Board = Board {
     simulator: "SPIM",
     spare: &[],
     console_greets: true,
-    accepts: |state, source| {
-        is_open(state) && state.slots[STATUS] & line(Dialect::Spim, source) != 0
+    accepts: |state, device| {
+        is_open(state) && state.slots[STATUS] & line(Dialect::Spim, device) != 0
     },
-    enter: |state, entry, resume| enter(state, entry, resume, Dialect::Spim),
+    enter: |state, occasion, resume| enter(state, occasion, resume, Dialect::Spim),
     how_to_accept: "set bit 0 and the device's bit in the Status register, `$12`, and leave the handler with `eret`",
     ..MARS
 };
@@ -60,13 +60,13 @@ pub(super) fn boot(state: &mut State, dialect: Dialect) {
 }
 
 /// A device's bit in Cause, and in Status.
-fn line(dialect: Dialect, source: Source) -> u64 {
-    match (dialect, source) {
-        (Dialect::Mars, Source::Keyboard) => 0x100,
-        (Dialect::Mars, Source::Console) => 0x200,
-        (Dialect::Spim, Source::Keyboard) => 0x800,
-        (_, Source::Console | Source::Counter) => 0x400,
-        (_, Source::Timer) => 0x8000,
+fn line(dialect: Dialect, device: Interrupter) -> u64 {
+    match (dialect, device) {
+        (Dialect::Mars, Interrupter::Keyboard) => 0x100,
+        (Dialect::Mars, Interrupter::Console) => 0x200,
+        (Dialect::Spim, Interrupter::Keyboard) => 0x800,
+        (_, Interrupter::Console | Interrupter::Counter) => 0x400,
+        (_, Interrupter::Timer) => 0x8000,
     }
 }
 
@@ -83,13 +83,13 @@ fn catches(state: &State) -> bool {
     state.pc < KERNEL_TEXT && has_handler(state)
 }
 
-fn enter(state: &mut State, entry: Entry<'_>, resume: u64, dialect: Dialect) -> Option<u64> {
+fn enter(state: &mut State, occasion: Occasion<'_>, resume: u64, dialect: Dialect) -> Option<u64> {
     has_handler(state).then_some(())?;
     // A fault in a delay slot is reported at its branch.
-    let is_in_slot = matches!(entry, Entry::Exception(_)) && resume & MARK == MARK;
-    let cause = match entry {
-        Entry::Interrupt(source) => line(dialect, source),
-        Entry::Exception(fault) => {
+    let is_in_slot = matches!(occasion, Occasion::Exception(_)) && resume & MARK == MARK;
+    let cause = match occasion {
+        Occasion::Interrupt(device) => line(dialect, device),
+        Occasion::Exception(fault) => {
             let code = exception_code(state, fault)?;
             if let Some(reach) = fault.reach {
                 state.set(BAD_ADDRESS, reach.address);
@@ -176,7 +176,12 @@ pub(super) fn trap(number: u32, guest: &mut Guest<'_>) {
 
 /// SPIM takes a device's bit out of Cause once the handler has seen to the device.
 fn lines_attended_to(state: &State) -> u64 {
-    let sources = [Source::Keyboard, Source::Console, Source::Timer].into_iter();
-    let lowered = sources.filter(|&it| !state.world.devices.is_raised(it, state.instructions()));
-    lowered.map(|source| line(Dialect::Spim, source)).sum()
+    let all = [
+        Interrupter::Keyboard,
+        Interrupter::Console,
+        Interrupter::Timer,
+    ]
+    .into_iter();
+    let lowered = all.filter(|&it| !state.world.devices.is_raised(it, state.instructions()));
+    lowered.map(|device| line(Dialect::Spim, device)).sum()
 }

@@ -5,7 +5,7 @@ use super::calls::rars::service;
 use super::control::{self, UEPC};
 use super::registers::A;
 use crate::machine::{
-    Board, Entry, Fault, FaultKind, Guest, Lowering, Permission, Source, State, Width,
+    Board, Fault, FaultKind, Guest, Interrupter, Lowering, Occasion, Permission, State, Width,
 };
 
 const USTATUS: i64 = 0;
@@ -26,14 +26,14 @@ static NARROW: Board = Board {
     console_greets: false,
     accepts,
     catches: |state| is_open(state) && handler(state).is_some(),
-    enter: |state, entry, resume| enter(state, entry, resume, Width::W32),
+    enter: |state, occasion, resume| enter(state, occasion, resume, Width::W32),
     how_to_accept: "set bit 0 of `ustatus`, and in `uie` bit 8 for the keyboard and console or bit 4 \
                     for the timer; leave the handler with `uret`",
     how_to_handle: "put its address in `utvec` before you let interrupts in",
 };
 
 static WIDE: Board = Board {
-    enter: |state, entry, resume| enter(state, entry, resume, Width::W64),
+    enter: |state, occasion, resume| enter(state, occasion, resume, Width::W64),
     ..NARROW
 };
 
@@ -53,12 +53,12 @@ fn write(state: &mut State, csr: i64, value: u64) {
 }
 
 /// An interrupt's bit in `uie` and code in `ucause`, and what `utval` holds for it.
-fn line(source: Source) -> Option<(u64, u64)> {
-    match source {
-        Source::Keyboard => Some((8, 0x40)),
-        Source::Console => Some((8, 0x80)),
-        Source::Timer => Some((4, 0x10)),
-        Source::Counter => None,
+fn line(device: Interrupter) -> Option<(u64, u64)> {
+    match device {
+        Interrupter::Keyboard => Some((8, 0x40)),
+        Interrupter::Console => Some((8, 0x80)),
+        Interrupter::Timer => Some((4, 0x10)),
+        Interrupter::Counter => None,
     }
 }
 
@@ -66,8 +66,8 @@ fn is_open(state: &State) -> bool {
     read(state, USTATUS) & ENABLED != 0
 }
 
-fn accepts(state: &State, source: Source) -> bool {
-    is_open(state) && line(source).is_some_and(|(bit, _)| read(state, UIE) >> bit & 1 != 0)
+fn accepts(state: &State, device: Interrupter) -> bool {
+    is_open(state) && line(device).is_some_and(|(bit, _)| read(state, UIE) >> bit & 1 != 0)
 }
 
 fn handler(state: &State) -> Option<u64> {
@@ -76,11 +76,13 @@ fn handler(state: &State) -> Option<u64> {
     (region.permission == Permission::ReadOnly).then_some(address)
 }
 
-fn enter(state: &mut State, entry: Entry<'_>, resume: u64, word: Width) -> Option<u64> {
+fn enter(state: &mut State, occasion: Occasion<'_>, resume: u64, word: Width) -> Option<u64> {
     let handler = handler(state)?;
-    let (cause, value) = match entry {
-        Entry::Interrupt(source) => line(source).map(|(code, it)| (INTERRUPT as u64 | code, it))?,
-        Entry::Exception(fault) => exception(state, fault)?,
+    let (cause, value) = match occasion {
+        Occasion::Interrupt(device) => {
+            line(device).map(|(code, it)| (INTERRUPT as u64 | code, it))?
+        }
+        Occasion::Exception(fault) => exception(state, fault)?,
     };
     write(state, UCAUSE, cause & word.mask());
     write(state, UTVAL, value);

@@ -6,7 +6,7 @@ use crate::machine::{Fault, State};
 
 /// What can interrupt a program, the most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
+pub(crate) enum Interrupter {
     Keyboard,
     Console,
     /// It goes off once, at a time that the program sets.
@@ -15,7 +15,7 @@ pub(crate) enum Source {
     Counter,
 }
 
-impl Source {
+impl Interrupter {
     pub(crate) const ALL: [Self; 4] = [Self::Keyboard, Self::Console, Self::Timer, Self::Counter];
 
     pub(super) fn name(self) -> &'static str {
@@ -25,8 +25,8 @@ impl Source {
 
 /// Why a handler is entered.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Entry<'a> {
-    Interrupt(Source),
+pub(crate) enum Occasion<'a> {
+    Interrupt(Interrupter),
     Exception(&'a Fault),
 }
 
@@ -39,11 +39,11 @@ pub(crate) struct Board {
     /// Whether a console that is ready interrupts as soon as it is allowed to.
     pub console_greets: bool,
     /// Whether the processor would take this interrupt now.
-    pub accepts: fn(&State, Source) -> bool,
+    pub accepts: fn(&State, Interrupter) -> bool,
     /// Whether a fault at `state.pc` would go to a handler.
     pub catches: fn(&State) -> bool,
     /// Records the cause and the address to come back to, and gives the handler's, if there is one.
-    pub enter: fn(&mut State, Entry<'_>, u64) -> Option<u64>,
+    pub enter: fn(&mut State, Occasion<'_>, u64) -> Option<u64>,
     /// How a program lets interrupts in, and how it provides a handler.
     pub how_to_accept: &'static str,
     pub how_to_handle: &'static str,

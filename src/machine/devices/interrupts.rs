@@ -1,30 +1,30 @@
 //! Plans the next interrupt, and hands interrupts and exceptions to the program's handler.
 
-use super::{Entry, NEVER, Source, keyboard};
+use super::{Interrupter, NEVER, Occasion, keyboard};
 use crate::machine::{FaultKind, Guest, State, Stop};
 
-fn due(state: &State, source: Source) -> Option<u64> {
+fn due(state: &State, device: Interrupter) -> Option<u64> {
     let devices = &state.world.devices;
-    match source {
-        Source::Keyboard => devices.keyboard.interrupt_due(),
-        Source::Console => devices.printer.interrupt_due(),
-        Source::Timer => state.timer_due(),
-        Source::Counter => devices.timers.counter_due(),
+    match device {
+        Interrupter::Keyboard => devices.keyboard.interrupt_due(),
+        Interrupter::Console => devices.printer.interrupt_due(),
+        Interrupter::Timer => state.timer_due(),
+        Interrupter::Counter => devices.timers.counter_due(),
     }
 }
 
-fn accepts(state: &State, source: Source) -> bool {
+fn accepts(state: &State, device: Interrupter) -> bool {
     let board = state.world.devices.board;
-    board.is_some_and(|board| (board.accepts)(state, source))
+    board.is_some_and(|board| (board.accepts)(state, device))
 }
 
 /// The first interrupt that the processor would take, and when.
-fn next(state: &State) -> Option<(u64, Source)> {
-    let coming = |source| {
-        let due = due(state, source).filter(|_| accepts(state, source))?;
-        Some((due.max(state.instructions), source))
+fn next(state: &State) -> Option<(u64, Interrupter)> {
+    let coming = |device| {
+        let due = due(state, device).filter(|_| accepts(state, device))?;
+        Some((due.max(state.instructions), device))
     };
-    let all = Source::ALL.into_iter().filter_map(coming);
+    let all = Interrupter::ALL.into_iter().filter_map(coming);
     all.min_by_key(|&(due, _)| due)
 }
 
@@ -32,15 +32,15 @@ fn next(state: &State) -> Option<(u64, Source)> {
 /// its handler is always due, and the fast engine never ends a trap with an interrupt owed.
 pub(super) fn plan(state: &mut State) {
     let now = state.instructions;
-    if state.world.devices.timers.lab_bytes != 0 || due(state, Source::Counter).is_some() {
-        let is_accepted = accepts(state, Source::Counter);
+    if state.world.devices.timers.lab_bytes != 0 || due(state, Interrupter::Counter).is_some() {
+        let is_accepted = accepts(state, Interrupter::Counter);
         state.world.devices.timers.run_counter(now, is_accepted);
     }
     state.world.devices.alarm = next(state).map_or(NEVER, |(due, _)| due.max(now + 2));
 }
 
-fn enter(state: &mut State, entry: Entry<'_>, resume: u64) -> Option<u64> {
-    let handler = (state.world.devices.board?.enter)(state, entry, resume)?;
+fn enter(state: &mut State, occasion: Occasion<'_>, resume: u64) -> Option<u64> {
+    let handler = (state.world.devices.board?.enter)(state, occasion, resume)?;
     state.world.devices.has_handled = true;
     Some(handler)
 }
@@ -48,30 +48,30 @@ fn enter(state: &mut State, entry: Entry<'_>, resume: u64) -> Option<u64> {
 /// Takes the first interrupt that is due by the count `until`, and goes on in its handler.
 fn interrupt(guest: &mut Guest<'_>, until: u64) -> Result<(), Stop> {
     let now = guest.state.instructions;
-    while let Some((_, source)) = next(guest.state).filter(|&(due, _)| due <= until) {
-        match source {
-            Source::Keyboard => {
+    while let Some((_, device)) = next(guest.state).filter(|&(due, _)| due <= until) {
+        match device {
+            Interrupter::Keyboard => {
                 guest.state.world.devices.keyboard.hurry(now);
                 keyboard::receive(guest);
                 if !guest.state.world.devices.keyboard.announce(now) {
                     continue;
                 }
             }
-            Source::Console => guest.state.world.devices.printer.announce(now),
-            Source::Timer => guest.state.ring_timer(),
-            Source::Counter => guest.state.world.devices.timers.run_counter(now, false),
+            Interrupter::Console => guest.state.world.devices.printer.announce(now),
+            Interrupter::Timer => guest.state.ring_timer(),
+            Interrupter::Counter => guest.state.world.devices.timers.run_counter(now, false),
         }
-        let handler = enter(guest.state, Entry::Interrupt(source), guest.next);
-        guest.next = handler.ok_or_else(|| unhandled(guest.state, source))?;
+        let handler = enter(guest.state, Occasion::Interrupt(device), guest.next);
+        guest.next = handler.ok_or_else(|| unhandled(guest.state, device))?;
         break;
     }
     Ok(())
 }
 
-fn unhandled(state: &State, source: Source) -> Stop {
+fn unhandled(state: &State, device: Interrupter) -> Stop {
     let message = format!(
         "the {} interrupts the program here, but it has no handler",
-        source.name()
+        device.name()
     );
     let help = state.world.devices.board.map(|it| it.how_to_handle.into());
     Stop::fault(FaultKind::BadCall, message).with_help(help)
@@ -102,7 +102,7 @@ pub(in crate::machine) fn catch(state: &mut State, stop: Stop) -> Result<u64, St
     };
     // The stack's limit is the lab's, and no exception of the processor's.
     let is_caught = fault.kind != FaultKind::StackOverflow && (board.catches)(state);
-    let handler = is_caught.then(|| enter(state, Entry::Exception(fault), state.pc));
+    let handler = is_caught.then(|| enter(state, Occasion::Exception(fault), state.pc));
     plan(state);
     handler.flatten().ok_or(stop)
 }
@@ -135,8 +135,9 @@ impl Guest<'_> {
 impl State {
     /// A device that wants to interrupt but is shut out, and how a program lets it in.
     pub(crate) fn shut_out(&self) -> Option<(&'static str, &'static str)> {
-        let is_shut_out = |&source: &Source| due(self, source).is_some() && !accepts(self, source);
-        let source = Source::ALL.into_iter().find(is_shut_out)?;
-        Some((source.name(), self.world.devices.board?.how_to_accept))
+        let is_shut_out =
+            |&device: &Interrupter| due(self, device).is_some() && !accepts(self, device);
+        let device = Interrupter::ALL.into_iter().find(is_shut_out)?;
+        Some((device.name(), self.world.devices.board?.how_to_accept))
     }
 }

@@ -1,7 +1,7 @@
 //! The keyboard, which types standard input. A key waits until it is read, and the next comes a
 //! fixed count of instructions later, so no program is too slow for its input.
 
-use super::{Devices, Source, interrupts};
+use super::{Devices, Interrupter, interrupts};
 use crate::machine::{Guest, Limits, State};
 
 /// A key whose interrupt did not lead to a read gives way after so many intervals.
@@ -147,13 +147,13 @@ impl Devices {
         matches!(self.keyboard.stage, Stage::Seen | Stage::Announced)
     }
 
-    /// The source's own flag, which stays up until the program attends to it.
-    pub(crate) fn is_raised(&self, source: Source, now: u64) -> bool {
-        match source {
-            Source::Keyboard => self.keyboard.interrupts && self.keyboard.is_ready(),
-            Source::Console => self.printer.interrupts && self.printer.is_ready(now),
-            Source::Timer => !self.timers.is_set(),
-            Source::Counter => false,
+    /// The device's own flag, which stays up until the program attends to it.
+    pub(crate) fn is_raised(&self, device: Interrupter, now: u64) -> bool {
+        match device {
+            Interrupter::Keyboard => self.keyboard.interrupts && self.keyboard.is_ready(),
+            Interrupter::Console => self.printer.interrupts && self.printer.is_ready(now),
+            Interrupter::Timer => !self.timers.is_set(),
+            Interrupter::Counter => false,
         }
     }
 }

@@ -13,7 +13,7 @@ mod registers;
 mod spare;
 mod timers;
 
-pub(crate) use self::board::{Board, Entry, Source};
+pub(crate) use self::board::{Board, Interrupter, Occasion};
 pub use self::display::Display;
 pub(super) use self::interrupts::{after_trap, catch, ring};
 use self::keyboard::Keyboard;

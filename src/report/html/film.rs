@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::source::Listing;
 use crate::grading::Staged;
 use crate::replay::{Direction, Room, Stride};
+use crate::report::picture::shrunk;
 use crate::report::step::{Answer, Command, Notice, Overview, Panel, Row, Session};
 use crate::report::{Escape, clipped, grouped};
 
@@ -15,6 +16,9 @@ const ROOM: Room = Room {
     list_rows: 12,
     output_bytes: 300,
 };
+/// A replay shows a display no larger than this a side, and looks at no more pixels than this in all.
+const PICTURE_SIDE: u32 = 128;
+const MOST_PIXELS: u64 = 16 << 20;
 
 /// One test, ready to be filmed.
 pub(crate) struct Subject {
@@ -48,12 +52,24 @@ impl Subject {
         &self.session
     }
 
+    fn take(&mut self, command: Command) -> Answer {
+        let mut shot = self.session.obey(command);
+        for picture in shot.panels.iter_mut().filter_map(|it| it.picture.as_mut()) {
+            *picture = shrunk(picture, PICTURE_SIDE, PICTURE_SIDE);
+        }
+        shot
+    }
+
     /// About `steps` shots: the start of the run, its suspect, the approach to its problem, and its end.
     pub(crate) fn shoot(&mut self, steps: u64) {
         const ON: Command = Command::Go {
             stride: Stride::Into,
             direction: Direction::Forwards,
         };
+        let display = self.session.replay().state().world.devices.display;
+        let steps = display.map_or(steps, |it| {
+            steps.min(MOST_PIXELS / u64::from(it.width * it.height))
+        });
         let last = self.overview.last_step;
         let (suspect, problem) = (self.leads[0].unwrap_or(0), self.leads[1].unwrap_or(last));
         let mut parts = [
@@ -63,15 +79,12 @@ impl Subject {
             (last.saturating_sub(steps / 4), last),
         ];
         parts.sort_unstable();
-        (self.shots, self.gaps) = (
-            vec![self.session.obey(Command::Seek { step: 0 })],
-            Vec::new(),
-        );
+        (self.shots, self.gaps) = (vec![self.take(Command::Seek { step: 0 })], Vec::new());
         for (start, end) in parts {
             while self.session.replay().step() < last.min(end) {
-                let mut shot = self.session.obey(ON);
+                let mut shot = self.take(ON);
                 if shot.step < start {
-                    let later = self.session.obey(Command::Seek { step: start });
+                    let later = self.take(Command::Seek { step: start });
                     if later.step > shot.step {
                         self.gaps.push(self.shots.len() - 1);
                         shot = later;

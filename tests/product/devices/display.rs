@@ -48,6 +48,24 @@ fn a_pixel_that_nothing_drew_is_said_to_be_so() {
 }
 
 #[test]
+fn the_call_that_led_to_a_wrong_pixel_is_shown() {
+    let source = "main: li $a0, 0xff0000; move $a1, $gp; jal plot\naddi $a1, $a1, 4; jal plot
+        li $v0, 10; syscall\nplot: sw $a0, ($a1)\njr $ra";
+    let problems = graded("mips", LAB, source)["problems"].take();
+    assert_found(&problems, "wrong-picture", 4, &["called from here"]);
+    assert_eq!(problems[0]["related"][0]["line"], 2);
+}
+
+#[test]
+fn a_run_with_no_lab_prints_its_last_picture() {
+    let folder = Folder::new();
+    folder.write("dot.s", RIGHT);
+    let display = "display = { base = 0x10008000, width = 4, height = 2 }";
+    let ran = folder.grade(&["run", "dot.s", "--isa", "mips", "--machine", display]);
+    assert!(ran.stderr.contains("  RaB.\n  ...B\n"), "{ran:?}");
+}
+
+#[test]
 fn a_picture_that_is_only_out_of_place_is_said_to_be_so() {
     let lab = "machine.display = { base = 0x10008000, width = 3, height = 3 }
         [[test]]\nexpect.display = \"\"\".RR\n...\n...\"\"\"";

@@ -27,7 +27,11 @@ const PROGRAMS: [(&str, &str); 4] = [
     ("mips", BUSY),
     ("riscv", RARS_KEYS_AND_TIMER),
 ];
-const MACHINES: [&str; 2] = ["", "machine.pipeline = {}"];
+const MACHINES: [&str; 3] = [
+    "",
+    "machine.pipeline = true",
+    "machine.l1.replacement = 'fifo'",
+];
 
 fn stage(isa: &str, keys: &str, source: &str) -> Staged {
     let spec = format!(

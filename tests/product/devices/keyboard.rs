@@ -29,6 +29,16 @@ fn a_program_with_no_lab_reads_the_real_input() {
 }
 
 #[test]
+fn a_game_with_no_lab_and_no_limit_ends_some_time_after_its_input() {
+    let folder = Folder::new();
+    let game = "frame: lw $t0, 0xffff0000; li $t1, 9999; wait: addi $t1, $t1, -1; bnez $t1, wait
+        addi $s0, $s0, 1; j frame";
+    folder.write("game.s", game);
+    let ran = folder.run(GRADE, &["run", "game.s", "--isa", "mips"], "");
+    assert!(ran.stderr.contains("still looking for a key"), "{ran:?}");
+}
+
+#[test]
 fn a_key_comes_by_the_count_of_instructions_and_waiting_for_it_is_no_endless_loop() {
     let count = |interval: u64| {
         let lab = format!(
