@@ -1,4 +1,4 @@
-//! Runs `grade` and its peers side by side, and prints ratios of CPU time as a Markdown table.
+//! Runs `grade` and its peers side by side, and prints ratios of CPU time as Markdown tables.
 //!
 //! `cargo bench` measures everything; `cargo bench -- spim class` only the parts that are named.
 
@@ -36,7 +36,6 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    println!("| Work | `grade` | Against | Result |\n| --- | --- | --- | --- |");
     for (name, measure) in PARTS {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             measure();

@@ -1,5 +1,7 @@
 //! Times whole processes, and prints the table's rows.
 
+use std::borrow::Borrow;
+use std::sync::Once;
 use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
@@ -57,7 +59,17 @@ pub fn seconds(time: f64) -> String {
     }
 }
 
+pub fn table_head(columns: &[impl Borrow<str>]) {
+    println!(
+        "\n| {} |\n|{}",
+        columns.join(" | "),
+        " --- |".repeat(columns.len())
+    );
+}
+
 pub fn row(work: &str, ours: &str, against: &str, result: &str) {
+    static HEAD: Once = Once::new();
+    HEAD.call_once(|| table_head(&["Work", "`grade`", "Against", "Result"]));
     println!("| {work} | {ours} | {against} | {result} |");
 }
 
