@@ -45,11 +45,21 @@ impl Width {
         u64::MAX >> (64 - self.bits())
     }
 
+    /// By how much an operation of this width shifts or rotates, when it is given `count`.
+    #[inline(always)]
+    pub(super) fn shift_count(self, count: u64) -> u32 {
+        count as u32 & (self.bits().max(32) - 1)
+    }
+
     /// The low bits of `value`, as a signed number.
     #[inline(always)]
     pub const fn signed(self, value: u64) -> i64 {
-        let unused = 64 - self.bits();
-        ((value << unused) as i64) >> unused
+        match self {
+            Width::W8 => value as i8 as i64,
+            Width::W16 => value as i16 as i64,
+            Width::W32 => value as i32 as i64,
+            Width::W64 => value as i64,
+        }
     }
 }
 
@@ -85,7 +95,7 @@ impl Alu {
         let (mask, bits) = (width.mask(), width.bits());
         let (signed_a, signed_b) = (width.signed(a), width.signed(b));
         let (a, b) = (a & mask, b & mask);
-        let count = b as u32 & (bits.max(32) - 1);
+        let count = width.shift_count(b);
         let rotate_left = |by: u32| a << (by % bits) | a >> ((bits - by % bits) % bits);
         let result = match self {
             Alu::Add => a.wrapping_add(b),

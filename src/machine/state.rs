@@ -1,5 +1,5 @@
 //! Everything about a machine that changes as it runs. A clone is a checkpoint. It holds some
-//! 40 KB of tables in line, where the engine reaches them fastest, so keep it in a box.
+//! 20 KB of tables in line, where the engine reaches them fastest, so keep it in a box.
 
 use std::ops::Range;
 
@@ -11,12 +11,14 @@ use super::{
 };
 
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct State {
+    /// First, so that the line windows lie at the state's own address.
+    pub(super) bus: Bus,
     pub slots: Slots,
     pub pc: u64,
     pub world: World,
     pub output: Output,
-    pub(super) bus: Bus,
     pub(super) pipeline: Option<Pipeline>,
     pub(super) instructions: u64,
     pub(super) register_accesses: u64,

@@ -22,18 +22,27 @@ pub(crate) enum Source {
     Sub,
     /// A result, which gives N and Z, and flags from which C and V are taken.
     Logical,
+    /// A conditional comparison whose condition failed. The recipe itself holds the flags.
+    Otherwise,
+    /// One whose condition held. It follows `Otherwise`, so a recipe's lowest bit tells which.
+    SubIf,
 }
+
+/// Where a recipe holds the flags for `Otherwise`.
+const OTHERWISE_SHIFT: u32 = 4;
 
 fn pack(source: Source, width: Width) -> u64 {
     source as u64 | u64::from(width == Width::W64) << 3
 }
 
 fn unpack(recipe: u64) -> (Source, Width) {
-    use Source::{Add, AddAndOne, Explicit, Logical, Sub, SubAndOne};
-    let sources = [Explicit, Add, AddAndOne, SubAndOne, Sub, Logical];
-    let source = sources.get(recipe as usize & 7).unwrap_or(&Explicit);
+    use Source::{Add, AddAndOne, Explicit, Logical, Otherwise, Sub, SubAndOne, SubIf};
+    let sources = [
+        Explicit, Add, AddAndOne, SubAndOne, Sub, Logical, Otherwise, SubIf,
+    ];
+    let source = sources[recipe as usize & 7];
     let is_wide = recipe & 8 != 0;
-    (*source, if is_wide { Width::W64 } else { Width::W32 })
+    (source, if is_wide { Width::W64 } else { Width::W32 })
 }
 
 fn evaluate(recipe: u64, left: u64, right: u64) -> u64 {
@@ -44,11 +53,12 @@ fn evaluate(recipe: u64, left: u64, right: u64) -> u64 {
         |bits: u64| flag_if(is_negative(bits), N) | flag_if(bits & width.mask() == 0, Z);
     let (right, carry) = match source {
         Source::Explicit => return left & 15,
+        Source::Otherwise => return recipe >> OTHERWISE_SHIFT & 15,
         Source::Logical => return of_result(left) | right & (C | V),
         Source::Add => (right, 0),
         Source::AddAndOne => (right, 1),
         Source::SubAndOne => (!right, 0),
-        Source::Sub => (!right, 1),
+        Source::Sub | Source::SubIf => (!right, 1),
     };
     let sum = left.wrapping_add(right).wrapping_add(carry);
     of_result(sum)
@@ -62,6 +72,8 @@ pub(crate) struct Flags {
     /// `Explicit` also stands for an unknown source.
     source: Source,
     width: Width,
+    /// With `SubIf`, which here stands for `Otherwise` too, the flags of the latter.
+    otherwise: u64,
     /// The register that still holds the result which set the flags. Clear it when that is written.
     pub result: Option<Slot>,
 }
@@ -72,22 +84,24 @@ impl Flags {
     pub(crate) const UNKNOWN: Self = Self {
         source: Source::Explicit,
         width: Width::W32,
+        otherwise: 0,
         result: None,
     };
 
-    pub(crate) fn from_memo([recipe, result, ..]: [u64; 4]) -> Self {
+    pub(crate) fn from_memo([recipe, result, otherwise, _]: [u64; 4]) -> Self {
         let (source, width) = unpack(recipe);
         let result = result.checked_sub(1).map(|slot| Slot(slot as u8));
         Self {
             source,
             width,
+            otherwise,
             result,
         }
     }
 
     pub(crate) fn memo(self) -> [u64; 4] {
         let result = self.result.map_or(0, |slot| u64::from(slot.0) + 1);
-        [pack(self.source, self.width), result, 0, 0]
+        [pack(self.source, self.width), result, self.otherwise, 0]
     }
 
     pub(crate) fn of_state(state: &State) -> u64 {
@@ -119,7 +133,7 @@ impl Flags {
         *self = Self {
             source,
             width,
-            result: None,
+            ..Self::UNKNOWN
         };
         out.mov(Width::W64, RECIPE, pack(source, width));
         out.mov(width, LEFT, left);
@@ -143,6 +157,20 @@ impl Flags {
         self.record(out, source, width, operands);
         out.alu(Alu::Add, Width::W64, RECIPE, carry, pack(source, width));
         *self = Self::UNKNOWN;
+    }
+
+    /// As [`Self::record`] of `Sub` if `truth` is 1. If it is 0, the flags are `otherwise`.
+    pub(crate) fn record_subtraction_if(
+        &mut self,
+        out: &mut Lowering,
+        (truth, otherwise): (Slot, u64),
+        width: Width,
+        operands: [Value; 2],
+    ) {
+        self.record(out, Source::SubIf, width, operands);
+        let recipe = pack(Source::Otherwise, width) | otherwise << OTHERWISE_SHIFT;
+        out.alu(Alu::Add, Width::W32, RECIPE, truth, recipe);
+        self.otherwise = otherwise;
     }
 
     /// A value whose C and V bits are those of the flags.
@@ -178,6 +206,15 @@ impl Flags {
         let value = out.temporary();
         match (self.source, condition.after_subtraction(), on_result) {
             (Source::Sub, Some(cond), _) => Test::new(cond, width, LEFT, RIGHT),
+            (Source::SubIf, Some(cond), _) => {
+                // The usual answer is that of `otherwise`, and only a comparison can overturn it.
+                let (overturns, answer) = match condition.holds(self.otherwise) {
+                    true => (cond.negated(), Cond::NoBits),
+                    false => (cond, Cond::SomeBits),
+                };
+                out.compare(value, Test::new(overturns, width, LEFT, RIGHT));
+                Test::new(answer, Width::W32, RECIPE, value)
+            }
             (Source::Logical, _, Some(cond)) => Test::new(cond, width, LEFT, 0),
             (Source::Sub | Source::Add, _, Some(cond)) => {
                 let is_sum = self.source == Source::Add;

@@ -32,7 +32,12 @@ impl Skew {
     }
 }
 
-pub(crate) fn merge(stack: &Stack, steps: &mut Vec<Step>) {
+/// `may_resume_at` says whether the code at an address reads no flag that the trace leaves stale.
+pub(crate) fn merge(
+    stack: &Stack,
+    steps: &mut Vec<Step>,
+    mut may_resume_at: impl FnMut(u64) -> bool,
+) {
     if stack.grows_up {
         return;
     }
@@ -52,7 +57,7 @@ pub(crate) fn merge(stack: &Stack, steps: &mut Vec<Step>) {
             .iter()
             .filter(|step| moved(step.op, stack.pointer).is_some())
             .count();
-        if moves < 2 {
+        if moves < 2 || pushes > 0 && !may_resume_at(steps[start].pc) {
             start += 1;
             continue;
         }
@@ -130,7 +135,11 @@ fn merged(run: &[Step], pointer: Slot) -> Vec<Step> {
         a: pointer.into(),
         b: Value::Const(total as u64),
     };
-    let whole_move = Step { op, ..run[0] };
+    let whole_move = Step {
+        op,
+        feeds_next_alone: false,
+        ..run[0]
+    };
     let (mut steps, mut skew) = (
         Vec::new(),
         Skew {

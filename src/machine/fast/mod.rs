@@ -2,7 +2,10 @@
 //! `trace` picks the path, `propagate`, `prune` and `frames` tidy it, and `select` makes the cells.
 
 mod actions;
+mod blocks;
+mod fields;
 mod frames;
+mod kind;
 mod pairs;
 mod piped;
 mod propagate;
@@ -10,6 +13,7 @@ mod prune;
 mod repeat;
 mod run;
 mod select;
+mod stubs;
 mod tally;
 mod thread;
 mod trace;
@@ -23,8 +27,12 @@ use super::pipeline::Paths;
 use super::{Code, Op, StandIn, State, Stop, Value, devices, step};
 
 /// The instructions that run between returns to the loop below. Without optimisation every cell
-/// takes a frame of the host's stack until then.
-const SLICE: u64 = if cfg!(debug_assertions) { 32 } else { 1024 };
+/// takes a frame of the host's stack until then, and in a browser every handler does.
+const SLICE: u64 = cfg_select! {
+    debug_assertions => 32,
+    target_family = "wasm" => 1024,
+    _ => 4096,
+};
 /// Past this many cells, nothing more is compiled, and the exact engine takes over. It leaves room
 /// for one more trace below a power of two, where the lists would double.
 const MOST_CELLS: usize = (1 << 19) - (1 << 12);
@@ -121,10 +129,12 @@ impl Engine {
 
     #[inline(never)]
     fn compile(&mut self, code: &Code, state: &State) -> Result<u32, Stop> {
-        let mut steps = trace::form(code, state.stack(), state.pc)?.steps;
-        self.pruner.prune(code, state.stack(), &mut steps);
-        frames::merge(state.stack(), &mut steps);
-        let start = select::append(&mut self.thread, state.stack(), &steps);
+        let stack = state.stack();
+        let mut steps = trace::form(code, stack, state.pc)?.steps;
+        let pruned = self.pruner.prune(code, stack, &mut steps);
+        let may_resume_at = |pc| self.pruner.flags_read(code, stack, pc, pruned.stale_flags) == 0;
+        frames::merge(stack, &mut steps, may_resume_at);
+        let start = select::append(&mut self.thread, stack, &steps, &pruned.stubs);
         self.traces.insert(state.pc, start);
         Ok(start)
     }

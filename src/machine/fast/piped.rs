@@ -17,7 +17,7 @@ impl Engine {
         start: u32,
     ) -> Result<Left, Stop> {
         let from = state.pc;
-        let last = self.run_slice(state, start, 0);
+        let last = self.run_slice(state, start, 1);
         let left = self.leave(code, state, last);
         let is_complete = matches!(
             left,

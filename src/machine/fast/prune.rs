@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::stubs::{Stub, Stubs};
 use super::trace::Step;
 use crate::machine::{Code, Lowering, Op, Slot, Stack, Value, Width};
 
@@ -39,6 +40,12 @@ impl Live {
     }
 }
 
+pub(super) struct Pruned {
+    pub stubs: Vec<Stub>,
+    /// The flag slots of which some write has been taken off the path.
+    pub stale_flags: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Pruner {
     /// By address and the flag slots asked about: those that may be read before they are written.
@@ -47,22 +54,32 @@ pub(crate) struct Pruner {
 }
 
 impl Pruner {
-    pub(crate) fn prune(&mut self, code: &Code, stack: &Stack, steps: &mut Vec<Step>) {
+    pub(super) fn prune(&mut self, code: &Code, stack: &Stack, steps: &mut Vec<Step>) -> Pruned {
         let written_flags = steps
             .iter()
             .filter_map(|step| step.op.written())
             .fold(0, |set, slot| set | slot.flag_bit());
         let wanted = written_flags & !stack.pointer.flag_bit();
         let has_stand_in = code.program.stand_in().is_some();
-        let mut live = Live::default();
+        let (mut live, mut stubs, mut stale_flags) = (Live::default(), Stubs::default(), 0);
         let mut kept: Vec<Step> = Vec::with_capacity(steps.len());
         // The move that was kept last, if nothing reads its source afterwards.
         let mut last_use = None;
+        // What is live past the step that was kept last, but for what that step writes.
+        let mut beyond_next = Live::default();
         for mut step in steps.drain(..).rev() {
             let written = step.op.written();
             let may_stop = matches!(step.op, Op::Load { .. }) || written.is_none();
-            if !may_stop && written.is_some_and(|to| !live.has(to)) {
-                continue;
+            if let Some(to) = written {
+                if stubs.meet_write(&step, to, may_stop || live.has(to)) {
+                    live.add(to);
+                    beyond_next.add(to);
+                    last_use = None;
+                }
+                if !may_stop && !live.has(to) {
+                    stale_flags |= to.flag_bit();
+                    continue;
+                }
             }
             if let Some((to, from, width)) = last_use.take()
                 && written == Some(from)
@@ -72,6 +89,9 @@ impl Pruner {
                 *target = to;
                 kept.pop();
                 live.remove(from);
+                stale_flags |= from.flag_bit();
+            } else {
+                step.feeds_next_alone = written.is_some_and(|to| !beyond_next.has(to));
             }
             if let Op::Move {
                 to,
@@ -84,13 +104,17 @@ impl Pruner {
             match (step.op.written(), step.op) {
                 (Some(to), Op::Insert { .. }) => live.add(to),
                 (Some(to), _) => live.remove(to),
+                (_, Op::Branch { target, .. }) => {
+                    step.stub = stubs.meet_exit(self.flags_read(code, stack, target, wanted));
+                }
                 (
                     _,
-                    Op::Branch { target, .. }
-                    | Op::Jump {
+                    Op::Jump {
                         target: Value::Const(target),
                     },
-                ) => live.flags |= self.flags_read(code, stack, target, wanted),
+                ) => {
+                    live.flags |= self.flags_read(code, stack, target, wanted);
+                }
                 (_, Op::Jump { .. } | Op::Trap { .. } | Op::Halt) => live.flags = u64::MAX,
                 (_, Op::Store { .. }) if has_stand_in => live.flags = u64::MAX,
                 _ => {}
@@ -99,6 +123,7 @@ impl Pruner {
                 live.registers = u128::MAX;
                 live.add(stack.pointer);
             }
+            beyond_next = live;
             step.op
                 .read()
                 .into_iter()
@@ -106,9 +131,13 @@ impl Pruner {
             kept.push(step);
         }
         steps.extend(kept.into_iter().rev());
+        Pruned {
+            stubs: stubs.all,
+            stale_flags,
+        }
     }
 
-    fn flags_read(&mut self, code: &Code, stack: &Stack, pc: u64, wanted: u64) -> u64 {
+    pub(super) fn flags_read(&mut self, code: &Code, stack: &Stack, pc: u64, wanted: u64) -> u64 {
         if wanted == 0 {
             return 0;
         }

@@ -3,6 +3,8 @@
 //! An optimised build turns those calls into jumps. Nothing relies on that, since a slice of the
 //! run is short enough for the host's stack either way.
 
+use super::actions::Other;
+use super::run::handler;
 use super::trace::Step;
 use crate::machine::{Function, Slot, State};
 
@@ -17,14 +19,29 @@ const JUMP_TARGETS: usize = 512;
 pub(crate) struct Cell {
     pub handler: Handler,
     pub constant: u64,
-    /// An exit's cost, or a second constant.
     pub extra: u64,
-    /// The cell at which an exit's target starts.
+    /// What is applied last: the mask of a result or of an address, or an exit's cost.
+    pub tail: u64,
+    /// The cell at which an exit's target starts. Other cells have their own uses for it.
     pub link: u32,
     pub to: Slot,
     pub a: Slot,
     pub b: Slot,
     pub shift: u8,
+}
+
+impl Cell {
+    pub(crate) const BLANK: Cell = Cell {
+        handler: handler::<Other>,
+        constant: 0,
+        extra: 0,
+        tail: 0,
+        link: UNLINKED,
+        to: Slot::ZERO,
+        a: Slot::ZERO,
+        b: Slot::ZERO,
+        shift: 0,
+    };
 }
 
 pub(crate) struct Thread {
@@ -76,10 +93,18 @@ pub(crate) enum Turn {
 
 /// One kind of cell. The types that implement it hold nothing but constants.
 pub(crate) trait Action: 'static {
+    /// How many of the cells after its own its quick path stands in for.
+    const SKIPS: usize = 0;
+
     fn quickly(state: &mut State, cell: &Cell) -> Turn;
 
     /// A second try, kept out of the first so that it needs none of the first's registers.
     fn less_quickly(_state: &mut State, _cell: &Cell, _thread: &Thread) -> Turn {
+        Turn::Slow
+    }
+
+    /// A third, kept apart for the same reason.
+    fn slowly(_state: &mut State, _cell: &Cell) -> Turn {
         Turn::Slow
     }
 }

@@ -23,6 +23,10 @@ pub(crate) struct Step {
     pub before: Tally,
     pub after: Tally,
     pub skew: Skew,
+    /// Only the next step reads what it writes.
+    pub feeds_next_alone: bool,
+    /// The number of a side exit's stub.
+    pub stub: Option<u16>,
 }
 
 /// Where the path goes after an instruction.
@@ -58,7 +62,7 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
             instruction.register_accesses.into(),
             0,
         );
-        let mut onward = Onward::To(instruction.next);
+        let (mut onward, mut is_cut_short) = (Onward::To(instruction.next), false);
         for (index, &op) in instruction.ops.iter().enumerate() {
             let is_last = index + 1 == instruction.ops.len();
             let mut emit = |op| {
@@ -70,6 +74,8 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
                     before: tally,
                     after: tally.plus(own),
                     skew: Skew::NONE,
+                    feeds_next_alone: false,
+                    stub: None,
                 })
             };
             match propagator.rewrite(op) {
@@ -78,6 +84,7 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
                     target: Value::Const(target),
                 }) => {
                     onward = Onward::To(target);
+                    is_cut_short = !is_last;
                     break;
                 }
                 // A branch that closes the trace's loop is most often taken, so its other side exits.
@@ -100,6 +107,9 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
             }
         }
         tally = tally.plus(own);
+        if is_cut_short {
+            lowering.memo = Default::default();
+        }
         let Onward::To(next) = onward else {
             return Ok(Trace {
                 steps,
@@ -126,6 +136,8 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
         before: tally,
         after: tally,
         skew: Skew::NONE,
+        feeds_next_alone: false,
+        stub: None,
     });
     Ok(Trace {
         steps,

@@ -1,4 +1,6 @@
-use asmgrade::machine::{Address, Hierarchy, Mode, Op, Place, Slot, Stop, Value, Width};
+use asmgrade::machine::{
+    Address, Hierarchy, Mode, Op, Permission, Place, Slot, Stop, Value, Width,
+};
 use proptest::prelude::*;
 
 use super::{DATA, hierarchy, machine};
@@ -60,22 +62,76 @@ fn access() -> impl Strategy<Value = (u64, Width, bool)> {
     )
 }
 
+/// Far apart, and alike in their low bits.
+const AREAS: [u64; 3] = [0x20_0000, 0x7_0020_0000, 0xffff_8000_0020_0000];
+const AREA: u64 = 64 << 20;
+
+/// Rounds of accesses at one stride, enough to fill sets and to have the caches packed.
+fn sweep() -> impl Strategy<Value = Vec<(u64, Width, bool)>> {
+    let stride = prop_oneof![(6..=20_u32).prop_map(|bits| 1 << bits), 1..9000_u64];
+    (0..AREAS.len(), access(), stride, 1..40_u64, 1..30_u64).prop_map(
+        |(area, (start, width, write), stride, count, rounds)| {
+            let address = |step| AREAS[area] + start + step % count * stride;
+            (0..count * rounds)
+                .map(|step| (address(step), width, write))
+                .collect()
+        },
+    )
+}
+
+fn equals_the_naive_model(hierarchy: Hierarchy, trace: &[(u64, Width, bool)]) {
+    let instruction = |&(address, width, write): &(u64, Width, bool)| {
+        let place = Place {
+            address: Address::new(Width::W64, Slot::ZERO, address as i64),
+            width,
+            mode: Mode::Plain,
+        };
+        vec![if write {
+            Op::Store {
+                from: Value::Const(1),
+                place,
+            }
+        } else {
+            Op::Load {
+                to: Slot(0),
+                place,
+                signed: None,
+            }
+        }]
+    };
+    let mut machine = machine(
+        &trace.iter().map(instruction).collect::<Vec<_>>(),
+        hierarchy,
+        100_000,
+    );
+    let wanted = naive(&hierarchy, trace);
+    // The second run shows that a reset leaves the caches cold.
+    for _ in 0..2 {
+        for start in AREAS {
+            machine
+                .state
+                .map(start..start + AREA, Permission::ReadWrite);
+        }
+        assert_eq!(machine.run(), Stop::Exit(0));
+        assert_eq!(machine.state.served(), wanted);
+        super::restart(&mut machine);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn the_caches_equal_a_naive_model(hierarchy in hierarchy(), trace in prop::collection::vec(access(), 1..400)) {
-        let instruction = |&(address, width, write): &(u64, Width, bool)| {
-            let place = Place { address: Address::new(Width::W64, Slot::ZERO, address as i64), width, mode: Mode::Plain };
-            vec![if write { Op::Store { from: Value::Const(1), place } } else { Op::Load { to: Slot(0), place, signed: None } }]
-        };
-        let mut machine = machine(&trace.iter().map(instruction).collect::<Vec<_>>(), hierarchy, 10_000);
-        let wanted = naive(&hierarchy, &trace);
-        // The second run shows that a reset leaves the caches cold.
-        for _ in 0..2 {
-            prop_assert_eq!(machine.run(), Stop::Exit(0));
-            prop_assert_eq!(machine.state.served(), wanted);
-            super::restart(&mut machine);
-        }
+        equals_the_naive_model(hierarchy, &trace);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn so_do_caches_that_are_used_hard(hierarchy in hierarchy(), sweeps in prop::collection::vec(sweep(), 1..10)) {
+        equals_the_naive_model(hierarchy, &sweeps.concat());
     }
 }

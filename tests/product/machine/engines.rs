@@ -5,27 +5,28 @@ use asmgrade::machine::{
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::idioms::idiom;
 use super::{DATA, STACK_POINTER, hierarchy, machine, restart};
 use crate::common::seeded;
 
-const LENGTH: u64 = 24;
-const TEMPORARY: Slot = Slot(Slot::FIRST_TEMPORARY);
+pub const LENGTH: u64 = 24;
+pub const TEMPORARY: Slot = Slot(Slot::FIRST_TEMPORARY);
 const FAILURE: Failure = Failure {
     kind: FaultKind::Overflow,
     message: "",
     help: None,
 };
 
-fn slot() -> impl Strategy<Value = Slot> {
+pub fn slot() -> impl Strategy<Value = Slot> {
     select(&[0, 1, 2, 3, 4, 128, 129, 255][..]).prop_map(Slot)
 }
 
-fn value() -> impl Strategy<Value = Value> {
+pub fn value() -> impl Strategy<Value = Value> {
     let constant = prop_oneof![0..3_u64, any::<i8>().prop_map(|n| n as u64), any::<u64>()];
     prop_oneof![2 => slot().prop_map(Value::Slot), 1 => constant.prop_map(Value::Const)]
 }
 
-fn width() -> impl Strategy<Value = Width> {
+pub fn width() -> impl Strategy<Value = Width> {
     select(
         &[
             Width::W8,
@@ -117,7 +118,7 @@ fn access() -> impl Strategy<Value = Vec<Op>> {
             let address = if form % 2 == 0 {
                 address(TEMPORARY)
             } else {
-                address(Slot::ZERO).indexed(TEMPORARY, 2)
+                address(Slot::ZERO).indexed(TEMPORARY, 1 + form / 4)
             };
             let place = Place {
                 address,
@@ -202,6 +203,7 @@ fn instruction() -> impl Strategy<Value = Vec<Op>> {
         60 => prop::collection::vec(computation(), 1..3),
         20 => through_temporary,
         30 => access(),
+        50 => idiom(),
         20 => (test(), target(), prop::option::weighted(0.2, computation())).prop_map(|(test, target, then)| [Op::Branch { test, target }].into_iter().chain(then).collect()),
         2 => target().prop_map(|target| vec![Op::Jump { target: target.into() }]),
         2 => computed_jump,

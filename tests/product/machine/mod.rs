@@ -5,6 +5,7 @@ mod bounds;
 mod cache_options;
 mod caches;
 mod engines;
+mod idioms;
 
 use std::sync::Arc;
 
@@ -62,14 +63,18 @@ fn restart(machine: &mut Machine) {
 }
 
 fn hierarchy() -> impl Strategy<Value = Hierarchy> {
+    let odd = (1..=12_u64, 1..=5_u64, 2..=8_u32);
+    // Sets that span a page or two, which the quickest paths need.
+    let ways = prop_oneof![1..=17_u64, Just(8), Just(16)];
+    let line = prop_oneof![3 => Just(6), 1 => 4..=12_u32];
+    let usual =
+        (12..=13_u32, ways, line).prop_map(|(span, ways, line)| (1 << (span - line), ways, line));
     let shape =
-        (1..=12_u64, 1..=5_u64, 2..=8_u32, 1..50_u64).prop_map(|(sets, ways, line, cycles)| {
-            CacheShape {
-                size: (sets * ways) << line,
-                ways,
-                line: 1 << line,
-                cycles,
-            }
+        (prop_oneof![odd, usual], 1..50_u64).prop_map(|((sets, ways, line), cycles)| CacheShape {
+            size: (sets * ways) << line,
+            ways,
+            line: 1 << line,
+            cycles,
         });
     let caches = prop::array::uniform3(prop::option::weighted(0.85, shape));
     let pipeline = prop::option::weighted(0.4, crate::pipeline::shape());

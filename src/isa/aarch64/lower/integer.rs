@@ -273,13 +273,14 @@ impl Lower<'_> {
 
     pub(super) fn select(&mut self) {
         let (width, to) = (self.width(), self.register(D));
-        let (yes, no, truth) = (self.register(N), self.register(M), self.truth());
+        let (yes, no) = (self.register(N), self.register(M));
         let no = match (self.bit(30), self.bit(10)) {
             (false, false) => no,
             (false, true) => self.step(Alu::Add, width, no, 1),
             (true, false) => self.step(Alu::Xor, width, no, width.mask()),
             (true, true) => self.step(Alu::Sub, width, Slot::ZERO, no),
         };
+        let truth = self.truth();
         self.out.select(width, to, truth, yes, no);
     }
 
@@ -289,6 +290,16 @@ impl Lower<'_> {
             true => u64::from(self.field(M, 5)).into(),
             false => self.register(M).into(),
         };
+        if self.bit(30) {
+            let (otherwise, operands) = (self.field(0, 4).into(), [self.register(N).into(), right]);
+            let width = self.width();
+            return (self.flags).record_subtraction_if(
+                self.out,
+                (truth, otherwise),
+                width,
+                operands,
+            );
+        }
         self.sum(Slot::ZERO, self.register(N), right);
         let found = self.flags.all(self.out);
         self.flags_if(truth, found);

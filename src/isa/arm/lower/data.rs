@@ -45,8 +45,8 @@ impl Lowerer<'_> {
 
     pub(super) fn select_data(&mut self, test: Test) {
         let (holds, result, to) = (self.out.temporary(), self.out.temporary(), self.slot(12));
-        self.out.compare(holds, test);
         self.operate(result);
+        self.out.compare(holds, test);
         self.out.select(W32, to, holds, result, to);
         self.flags.result.take_if(|result| *result == to);
     }

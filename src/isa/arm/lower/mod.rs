@@ -156,13 +156,7 @@ impl Lowerer<'_> {
             Action::Data if self.is_plain_data() => self.select_data(test),
             _ => {
                 self.out.branch(test.negated(), self.pc + 4);
-                let before = self.flags.memo()[0];
                 self.carry_out()?;
-                // The next instruction cannot tell whether this one has set the flags.
-                if self.flags.memo()[0] != before {
-                    self.flags = Flags::UNKNOWN;
-                }
-                self.flags.result = None;
             }
         }
         Ok(())

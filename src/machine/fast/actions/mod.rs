@@ -1,0 +1,100 @@
+//! The kinds of cell. Each takes its meaning from the shared `Alu`, `Cond` and bus. What is common
+//! is fixed at compile time, and the rest is told apart by constants, so that few kinds are left.
+
+mod accesses;
+mod checks;
+mod values;
+
+pub(crate) use self::accesses::{Block, Form, Load, Store, addressing};
+pub(crate) use self::checks::{Branch, Choose, Compare, FaultIf, WITHIN, passing_range};
+pub(crate) use self::values::{
+    Arithmetic, Constant, Copy, Extend, Field, Formula, Insert, Lea, Masked, Signed,
+};
+use super::thread::{Action, Cell, Thread, Turn};
+use crate::machine::{Slot, Stack, State, Width};
+
+#[inline(always)]
+const fn width(index: usize) -> Width {
+    Width::ALL[index]
+}
+
+#[inline(always)]
+fn second<const CONSTANT: bool>(state: &State, cell: &Cell) -> u64 {
+    if CONSTANT {
+        cell.constant
+    } else {
+        state.slots[cell.b]
+    }
+}
+
+#[inline(always)]
+fn write(state: &mut State, cell: &Cell, value: u64) -> Turn {
+    state.slots[cell.to] = value;
+    Turn::Next
+}
+
+pub(crate) struct Goto;
+impl Action for Goto {
+    #[inline(always)]
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
+        Turn::Exit
+    }
+}
+
+/// The constant is a mask for the target.
+pub(crate) struct Jump;
+impl Action for Jump {
+    #[inline(always)]
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+        Turn::Jump(state.slots[cell.a] & cell.constant)
+    }
+}
+
+/// `to` names the stack pointer, which is one of a stack that grows down unless `UP`.
+pub(crate) struct WatchStack<const UP: bool>;
+impl<const UP: bool> Action for WatchStack<UP> {
+    #[inline(always)]
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+        let stack = Stack {
+            grows_up: UP,
+            ..state.bus.stack
+        };
+        if stack.depth_at(state.slots[cell.to]) <= stack.deepest as i64 {
+            Turn::Next
+        } else {
+            Turn::Slow
+        }
+    }
+}
+
+/// `link` picks the function, and the bytes of `extra` name its arguments' slots. It has no quick
+/// path, so that only its own handler saves registers.
+pub(crate) struct Compute;
+impl Action for Compute {
+    #[inline(always)]
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
+        Turn::Slow
+    }
+
+    #[inline(always)]
+    fn less_quickly(state: &mut State, cell: &Cell, thread: &Thread) -> Turn {
+        let argument =
+            |index: usize| state.slots[Slot(cell.extra.to_le_bytes()[index])] & cell.tail;
+        let value = thread.functions[cell.link as usize](
+            argument(0),
+            argument(1),
+            argument(2),
+            argument(3),
+        );
+        write(state, cell, value & cell.tail)
+    }
+}
+
+/// Whatever has no cell of its own.
+pub(crate) struct Other;
+impl Action for Other {
+    #[inline(always)]
+    fn quickly(_: &mut State, _: &Cell) -> Turn {
+        Turn::Slow
+    }
+}
