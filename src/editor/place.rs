@@ -72,7 +72,14 @@ pub(super) fn place_of(study: &Study, book: &Book, word: Span) -> Option<Place> 
     let is_head =
         |statement: &Statement| statement.head.is_some_and(|it| it.span.start == word.start);
     let (statement, text) = read(PROBE)?;
-    if is_head(&statement) {
+    let mut data = book.directives.iter();
+    let data = data.find(|it| matches!(it.kind, DirectiveKind::Integers(_)));
+    let may_be_head = || {
+        data.and_then(|it| read(it.name))
+            .is_some_and(|it| is_head(&it.0))
+    };
+    // Where a label needs no colon, a lone word that is no mnemonic yet reads as one.
+    if is_head(&statement) || statement.head.is_none() && may_be_head() {
         return Some(Place::Head);
     }
     if statement.tokens().next_back()?.span.start != word.start
@@ -85,15 +92,8 @@ pub(super) fn place_of(study: &Study, book: &Book, word: Span) -> Option<Place> 
     }
     let head = statement.head?;
     let is_macro = study.meaning(head.span).is_some();
-    let mut data = book.directives.iter();
-    let data = data.find(|it| matches!(it.kind, DirectiveKind::Integers(_)));
     // What seemed a mnemonic may be a label with no colon.
-    if head.kind != HeadKind::Instruction
-        && !is_macro
-        && data
-            .and_then(|it| read(it.name))
-            .is_some_and(|it| is_head(&it.0))
-    {
+    if head.kind != HeadKind::Instruction && !is_macro && may_be_head() {
         return Some(Place::Head);
     }
     match head.kind {

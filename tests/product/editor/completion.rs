@@ -10,6 +10,7 @@ const MIPS: &str = ".eqv N 4\n.eqv count $t3\n.data\nlist: .word 1\n.text\nloop:
 const RISCV: &str = ".eqv N 4\n.data\nlist: .word 1\n.text\nloop: nop\n";
 const NASM: &str = "N equ 4\nsection .data\nlist dd 1\nsection .text\nmain: nop\n.again: nop\n";
 const ATT: &str = "N = 4\n.data\nlist: .long 1\n.text\nloop: nop\n";
+const LC3: &str = ".ORIG x3000\nLOOP HALT\n";
 
 #[test]
 fn what_is_offered_fits_the_place() {
@@ -45,6 +46,14 @@ fn what_is_offered_fits_the_place() {
         ("x86-64 att", ATT, "movl $‸", "N list", "%eax"),
         ("x86-64 att", ATT, "leaq list(%‸", "%rip %rax", "%eax"),
         ("x86-64 intel", ATT, "inc ‸", "rax al", "%rax"),
+        ("arm", ATT, "ld‸", "ldr ldmfd", "r0"),
+        ("arm", ATT, "bne ‸", "loop", "r0 list"),
+        ("aarch64", ATT, "fadd d0, d1, ‸", "d2", "x0 s2"),
+        ("aarch64", ATT, "cbz x0, ‸", "loop", "x1 list"),
+        ("riscv64", RISCV, "add‸", "addw addiw", "a0"),
+        ("lc3", LC3, "  AD‸", "ADD .FILL", "R0"),
+        ("lc3", LC3, "NEXT AD‸", "ADD", "R0"),
+        ("lc3", LC3, "  BRnz ‸", "LOOP", "R0"),
         ("tiny", "top: ADD x y z\n", "LOAD x ‸", "r1", "x top"),
         ("tiny", "top: ADD x y z\n", "BEQ x y ‸", "top", "r1 x"),
         ("tiny", "top: ADD x y z\n", "PUSH *‸", "x r1", "top"),
