@@ -104,6 +104,9 @@ impl Isa for Arm {
 
     fn boot(&self, state: &mut State, image: &Image, argv: Option<&[Vec<u8>]>) {
         process::boot(state, image, self.system(image), argv);
+        if self.0.is_none() {
+            process::unmap_devices(state);
+        }
     }
 
     fn start(&self, state: &mut State, image: &Image) {

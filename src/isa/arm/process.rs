@@ -45,6 +45,15 @@ pub(crate) fn boot(state: &mut State, image: &Image, system: System, argv: Optio
     }
 }
 
+/// Where the board is only a guess, another's devices must not pass for its memory.
+pub(crate) fn unmap_devices(state: &mut State) {
+    if has_board_memory(state) {
+        for &(first, last, _) in ABI.idioms.devices {
+            state.unmap(first..last + 1);
+        }
+    }
+}
+
 pub(crate) fn has_board_memory(state: &State) -> bool {
     state.memory().region_at(BOARD_MEMORY.end - 1).is_some()
 }

@@ -107,7 +107,12 @@ const DEVICES: &[(u64, u64, &str)] = &[
     (0xFF20_0060, 0xFF20_FFFF, "the DE1-SoC board has its ports, timers, audio and video"),
     (0xFF70_8000, 0xFFD0_FFFF, "the DE1-SoC board has its processor's own ports and timers"),
     (0xFFFE_C000, 0xFFFE_DFFF, "the DE1-SoC board has its private timer and interrupt controller"),
+    (0x101F_1000, 0x101F_10FF, "QEMU's Versatile board has its UART"),
+    (0x2020_0000, 0x2020_00FF, "a Raspberry Pi has its GPIO pins"),
+    (0x3F00_3000, 0x3F00_BFFF, "a Raspberry Pi has its timers, interrupts and mailbox"),
     (0x3F20_0000, 0x3F20_00FF, "a Raspberry Pi has its GPIO pins"),
+    (0x3F20_1000, 0x3F21_5FFF, "a Raspberry Pi has its serial ports"),
+    (0xFE00_3000, 0xFE00_BFFF, "a Raspberry Pi has its timers, interrupts and mailbox"),
     (0xFE20_0000, 0xFE20_00FF, "a Raspberry Pi has its GPIO pins"),
 ];
 

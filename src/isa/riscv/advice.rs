@@ -153,6 +153,11 @@ fn advise(mnemonic: &str, operands: &[Operand]) -> Option<String> {
         }
         "addu" | "addiu" | "subu" => "RISC-V never traps on overflow: use `add`, `addi` or `sub`",
         "push" | "pop" => "move `sp` with `addi`, and use `sw` or `lw` at `0(sp)`",
+        "sh1add" | "sh2add" | "sh3add" | "andn" | "orn" | "xnor" | "clz" | "ctz" | "cpop"
+        | "min" | "minu" | "max" | "maxu" | "rol" | "ror" | "rori" | "rev8" | "orc.b" | "bset"
+        | "bclr" | "binv" | "bext" => {
+            "it belongs to the B extension, which this machine does not have"
+        }
         _ if mnemonic.starts_with("c.") => {
             "this machine has no compressed instructions: leave out the `c.`"
         }

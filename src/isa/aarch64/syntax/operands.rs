@@ -117,7 +117,11 @@ impl Assembler {
         let mut list = WrittenList::new();
         while !statement.at_end() && list.len() < MOST_OPERANDS {
             if !list.is_empty() {
-                statement.expect(Kind::Comma, "a comma")?;
+                let is_apples = statement.peek().kind == Kind::At;
+                let help =
+                    "`@PAGE` and `@PAGEOFF` are Apple's; on Linux write `label` and `:lo12:label`";
+                let comma = statement.expect(Kind::Comma, "a comma");
+                comma.map_err(|problem| problem.with_help(is_apples.then(|| help.to_owned())))?;
             }
             let (first, mut later) = (statement.at, None);
             let quarter = quarter_ahead(statement);

@@ -23,7 +23,7 @@ const FOREIGN: &[(&str, &str)] = &[
     ("xor", "write `eor`"),
     ("not", "write `mvn`"),
     ("inc dec", "add or subtract `#1`"),
-    ("area dcd dcb dcw equ variant export end", "this is the syntax of GNU as, with `.text`, `.word`, `.equ`, `.global` and `.end`"),
+    ("area dcd dcb dcw equ entry export end", "this is the syntax of GNU as, with `.text`, `.word`, `.equ`, `.global` and `.end`"),
 ];
 
 fn is_vector(statement: &Statement) -> bool {
@@ -48,6 +48,9 @@ pub(crate) fn unknown(statement: &Statement) -> Problem {
         .chain(branches);
     let help = match FOREIGN.iter().find(is_listed) {
         Some((_, help)) => Some((*help).to_owned()),
+        None if matches!(types, "w" | "n") => Some(format!(
+            "`.{types}` chooses a width in Thumb, which is not offered: leave it off"
+        )),
         None if stem == "b" => Some(format!("in 32-bit ARM, write `b{types}`")),
         None if is_scalar && stem.starts_with('v') => {
             Some(format!("give the types, as in `{}`", typed(stem)))
