@@ -144,6 +144,11 @@ pub(crate) trait Target {
         &[]
     }
 
+    /// Linux's calls with their numbers, for a file that includes the header of those.
+    fn linux_calls(&self) -> Vec<(&'static str, u64)> {
+        Vec::new()
+    }
+
     /// The address of a name that the ISA supplies where no unit defines it.
     fn library(&self, _name: &str) -> Option<u64> {
         None

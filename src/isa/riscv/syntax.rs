@@ -12,6 +12,7 @@ use crate::asm::{
     did_you_mean, shown,
 };
 use crate::isa::runtime::library;
+use crate::isa::runtime::linux::Numbering;
 use crate::machine::Width;
 
 pub(crate) struct Assembler {
@@ -189,6 +190,10 @@ impl Target for Assembler {
             Width::W64 => &[("__riscv", 1), ("__riscv_xlen", 64), ("__LP64__", 1)],
             _ => &[("__riscv", 1), ("__riscv_xlen", 32)],
         }
+    }
+
+    fn linux_calls(&self) -> Vec<(&'static str, u64)> {
+        Numbering::Generic.calls()
     }
 
     fn vocabulary(&self) -> &'static dyn Vocabulary {

@@ -28,6 +28,7 @@ fn cpps_directives_are_followed() {
         ("#define FUNCTION(name) .global name; \\ |   name: | #define R(n) w ## n | FUNCTION(main) | mov R(0), 6 | ret", 6),
         ("#define ENTER stp x29, x30, [sp, -16]! | #define TOP [sp, 8] | main: ENTER | ldr x1, TOP | add sp, sp, 16 | mov w0, 2 | br x1", 2),
         (".macro give n | #if defined(__APPLE__) | mov w0, \\n@PAGE | #elif defined __aarch64__ && __linux__ | mov w0, \\n | #else | no | #endif | .endm | main: give 9 | ret", 9),
+        ("#include <sys/syscall.h> | _start: mov x0, __NR_write | mov x8, SYS_exit | svc 0", 64),
         ("#define LEVEL 2 | #define ON | main: mov w0, 1 | #if LEVEL > 1 | # ifndef ON | no | # endif | add w0, w0, 2 | #endif /* LEVEL */ | #undef ON | #ifdef ON | no | #endif | ret", 3),
     ] {
         let ran = run(source);

@@ -31,6 +31,7 @@ fn messages_name_the_cause() {
         ("mov x0, 0x12345", "`ldr"),
         ("mul x0, x0, 3", "register"),
         ("push {x29, x30}", "stp"),
+        ("adrp x0, a@PAGE | a: ret", "Apple"),
         ("mov r0, 1", "r0"),
         ("_start: mov x8, 1 | svc 0", "system call 1"),
         ("_start: ret", "no instruction"),

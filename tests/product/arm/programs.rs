@@ -13,6 +13,7 @@ fn run(source: &str, stdin: &str) -> Ran {
 fn each_system_is_told_by_the_programs_own_calls() {
     for (source, stdin, stdout, status) in [
         ("_start: mov r0, #1 | ldr r1, =hi | mov r2, #2 | mov r7, #4 | svc 0 | mov r7, #248 | svc #0 | .data | hi: .ascii \"hi\"", "", "hi", 2),
+        ("#include <asm/unistd.h> | _start: mov r0, #9 | mov r7, #__NR_exit_group | svc 0", "", "", 9),
         ("_start: ldr r0, [sp] | swi 0x900001", "", "", 1),
         ("main: push {r4, lr} | mov r0, #-17 | mov r1, #5 | bl __aeabi_idivmod | mov r2, r1 | mov r1, r0 | adr r0, f | bl printf | mov r0, #259 & 0xFF | pop {r4, pc} | f: .asciz \"%d %d\"", "", "-3 -2", 3),
         ("MOV R0, #'a' ; put a in r0 | SWI 0 | again: MOV R0, #0 | SWI 0x6c | BCS done | ADD R1, R0, R0 | MOV R0, #1 | SWI 0x6b | B again | done: SWI 0x11", "4 -5\n", "a8-10", 0),
@@ -39,6 +40,9 @@ fn messages_name_the_cause() {
         ("vadd.f32 q0, q1, q2", "NEON"),
         ("vadd s0, s1, s2", "`vadd.f32`"),
         ("_start: ldr r0, =0xFF200000 | str r0, [r0] | b .", "LEDs"),
+        ("_start: ldr r0, =0x3F200000 | str r0, [r0] | b .", "GPIO"),
+        ("ldr.w r0, [r1]", "Thumb"),
+        ("ENTRY", "syntax of GNU as"),
         ("swi 0x201", "Embest"),
         ("_start: mov r7, #93 | svc 0", "`r7`"),
         ("_start: str r0, n | mov r7, #1 | svc 0 | n: .word 0", "read-only"),

@@ -7,6 +7,14 @@ use crate::asm::FileId;
 use crate::asm::gnu::driver::{Driver, Lines};
 use crate::asm::limits::MAX_PARAMETERS;
 
+/// The system's headers that number its calls.
+const CALL_HEADERS: [&str; 4] = [
+    "<asm/unistd.h>",
+    "<asm-generic/unistd.h>",
+    "<sys/syscall.h>",
+    "<syscall.h>",
+];
+
 impl Driver<'_> {
     /// Acts on a line that starts with `#`, and gives the length of any that it goes on over.
     pub(super) fn hash_line(&mut self, text: &[u8], line: &[u8], lines: Lines) -> usize {
@@ -73,9 +81,28 @@ impl Driver<'_> {
         is_known && !rest.is_empty() || self.preprocessor.phrases.contains_key(first)
     }
 
+    fn define_call_numbers(&mut self) {
+        const COST_IN_LINES: usize = 100;
+        if !self.afford(COST_IN_LINES, 0) {
+            return;
+        }
+        for (call, number) in self.target.linux_calls() {
+            for name in ["__NR_", "SYS_"].map(|prefix| format!("{prefix}{call}")) {
+                self.defines
+                    .insert(name.as_bytes(), number.to_string().as_bytes());
+            }
+        }
+    }
+
     /// It stays a comment if it names no file, or a header in a file that is not for cpp.
     fn hash_include(&mut self, rest: &[u8], takes_headers: bool) {
         let rest = String::from_utf8_lossy(rest);
+        if CALL_HEADERS
+            .iter()
+            .any(|name| rest.trim_start().starts_with(name))
+        {
+            return self.define_call_numbers();
+        }
         let quoted = rest.trim_start().strip_prefix('"');
         let path = quoted.and_then(|rest| rest.split('"').next());
         let is_wanted =

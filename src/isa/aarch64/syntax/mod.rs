@@ -22,6 +22,7 @@ use crate::asm::{
 };
 use crate::isa::nzcv::{Aliases, Condition, Pools};
 use crate::isa::runtime::library;
+use crate::isa::runtime::linux::Numbering;
 
 pub(crate) const STYLE: Style = Style {
     hash_constants: true,
@@ -136,6 +137,10 @@ impl Target for Assembler {
 
     fn predefined(&self) -> &'static [(&'static str, u32)] {
         &[("__aarch64__", 1), ("__ARM_ARCH", 8), ("__LP64__", 1)]
+    }
+
+    fn linux_calls(&self) -> Vec<(&'static str, u64)> {
+        Numbering::Generic.calls()
     }
 
     fn vocabulary(&self) -> &'static dyn Vocabulary {

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use self::operands::Reader;
-use super::calls::{PLATFORM, System};
+use super::calls::{self, PLATFORM, System};
 use super::registers::{self, Named};
 use super::table::{self, Spelt};
 use crate::asm::gnu::{Semicolon, Statement, Style, Target, Vocabulary};
@@ -143,6 +143,11 @@ impl Target for Assembler {
 
     fn predefined(&self) -> &'static [(&'static str, u32)] {
         &[("__arm__", 1), ("__ARM_ARCH", 7)]
+    }
+
+    fn linux_calls(&self) -> Vec<(&'static str, u64)> {
+        let listed = calls::listed(Some(System::Linux)).into_iter();
+        listed.map(|call| (call.name, call.number)).collect()
     }
 
     fn vocabulary(&self) -> &'static dyn Vocabulary {

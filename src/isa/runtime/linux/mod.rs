@@ -112,6 +112,12 @@ pub struct Gate {
 }
 
 impl Numbering {
+    /// Each call that it has and that is offered, with its number.
+    pub(crate) fn calls(self) -> Vec<(&'static str, u64)> {
+        let numbered = |it: &Service| Some((it.name, it.numbers[self as usize]?.into()));
+        SERVICES.iter().filter_map(numbered).collect()
+    }
+
     pub fn service(self, number: u64) -> Option<&'static Service> {
         SERVICES
             .iter()

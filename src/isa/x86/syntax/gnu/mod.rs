@@ -11,6 +11,7 @@ use super::written::{Mode, Written};
 use super::{check_width, detect, floats, intel, mnemonics, registers};
 use crate::asm::gnu::{Kind, Semicolon, Statement, Style, Target, Vocabulary};
 use crate::asm::{LineKind, Parsed, Problem, SourceFile, shown};
+use crate::isa::runtime::linux::Numbering;
 use memo::Memo;
 use terms::Terms;
 
@@ -184,6 +185,13 @@ impl Target for Gnu {
         match self.mode.bits {
             64 => &[("__x86_64__", 1), ("__LP64__", 1)],
             _ => &[("__i386__", 1)],
+        }
+    }
+
+    fn linux_calls(&self) -> Vec<(&'static str, u64)> {
+        match self.mode.bits {
+            64 => Numbering::X86_64.calls(),
+            _ => Numbering::I386.calls(),
         }
     }
 
