@@ -57,18 +57,28 @@ pub struct Symbol {
 pub struct Mnemonic([u8; 16]);
 
 impl Mnemonic {
+    #[inline]
     pub fn new(word: &[u8]) -> Self {
-        let mut bytes = [0; 16];
-        for (to, from) in bytes.iter_mut().zip(word) {
-            *to = from.to_ascii_lowercase();
-        }
-        Self(bytes)
+        Self(packed(word).to_le_bytes())
     }
 
+    #[inline]
     pub fn as_str(&self) -> &str {
-        let text = self.0.utf8_chunks().next();
-        text.map_or("", |text| text.valid().trim_end_matches('\0'))
+        let unused = u128::from_le_bytes(self.0).leading_zeros() / 8;
+        let bytes = &self.0[..16 - unused as usize];
+        let valid_part = |_| bytes.utf8_chunks().next().map_or("", |text| text.valid());
+        str::from_utf8(bytes).unwrap_or_else(valid_part)
     }
+}
+
+/// The first 16 bytes of a word in lower case, lowest first, as a key that is quick to compare.
+#[inline]
+pub(crate) fn packed(word: &[u8]) -> u128 {
+    let half = |bytes: &[u8]| {
+        let add = |half: u64, byte: &u8| half << 8 | u64::from(byte.to_ascii_lowercase());
+        u128::from(bytes[..bytes.len().min(8)].iter().rev().fold(0, add))
+    };
+    half(word) | word.get(8..).map_or(0, half) << 64
 }
 
 impl std::fmt::Debug for Mnemonic {
@@ -145,7 +155,10 @@ impl Image {
     pub fn new(mut segments: Vec<Segment>, mut symbols: Vec<Symbol>, mut lines: Vec<Line>) -> Self {
         segments.sort_by_key(|segment| segment.base);
         symbols.sort_by_key(|symbol| (symbol.kind == SymbolKind::Constant, symbol.address));
-        lines.sort_by_key(|line| line.address);
+        // Sorting takes room even where it has nothing to do.
+        if !lines.is_sorted_by_key(|line| line.address) {
+            lines.sort_by_key(|line| line.address);
+        }
         let mut by_name: Vec<u32> = (0..symbols.len() as u32).collect();
         by_name.sort_by_key(|&index| &symbols[index as usize].name);
         Self {

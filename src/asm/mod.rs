@@ -44,6 +44,7 @@ pub use expr::{Base, Value};
 pub(crate) use expr::{BinaryOp, Expr, SectionId, SymbolId, UnaryOp};
 pub use expr_parser::Operand;
 pub(crate) use expr_parser::{ExprTokens, Infix, parse_expr};
+pub(crate) use image::packed;
 pub use image::{Image, Line, Mnemonic, SegmentKind, SymbolKind};
 pub(crate) use image::{LineKind, NameUse, Segment, Symbol};
 pub(crate) use problem::Parsed;

@@ -21,7 +21,10 @@ pub fn plain_text(saved: &[u8]) -> String {
 }
 
 /// As [`plain_text`], but bytes that are not UTF-8 pass through, so that literals keep them.
-pub fn plain_bytes(saved: &[u8]) -> Vec<u8> {
+pub fn plain_bytes(saved: &[u8]) -> Cow<'_, [u8]> {
+    if Encoding::for_bom(saved).is_none() && memchr::memchr(b'\r', saved).is_none() {
+        return saved.into();
+    }
     let mut text = Vec::with_capacity(saved.len());
     DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
@@ -29,7 +32,7 @@ pub fn plain_bytes(saved: &[u8]) -> Vec<u8> {
         .build(saved)
         .read_to_end(&mut text)
         .expect("reading from memory cannot fail");
-    with_plain_line_ends(text)
+    with_plain_line_ends(text).into()
 }
 
 fn with_plain_line_ends(mut text: Vec<u8>) -> Vec<u8> {

@@ -28,7 +28,11 @@ impl Builder {
     }
 
     /// The value of `expr`, if what has been assembled so far fixes it.
+    #[inline]
     pub(crate) fn try_constant(&self, expr: &Expr) -> Option<i64> {
+        if let Expr::Number(number) = *expr {
+            return Some(number);
+        }
         // Definitions may be long chains or circles; the layout deals with those.
         let mut fuel = 400;
         match self.early(expr, &mut fuel)? {

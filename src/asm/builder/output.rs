@@ -24,10 +24,10 @@ impl Builder {
         }
         let segments = self.write_segments(&linked.values, &mut diagnostics);
         self.diagnostics = diagnostics;
-        let lines = self
-            .lines
-            .iter()
-            .filter_map(|marked| self.line(marked))
+        // Taken by value, the marks leave their memory to the lines.
+        let lines = std::mem::take(&mut self.lines)
+            .into_iter()
+            .filter_map(|marked| self.line(&marked))
             .collect();
         let mut image = Image::new(segments, self.list_symbols(&linked.values), lines);
         if !self.graft.lent.is_empty() {

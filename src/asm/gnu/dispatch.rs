@@ -107,7 +107,7 @@ impl Driver<'_> {
         }
         // In MARS, values with no directive before them are words.
         let starts_number = matches!(words.kind(0), Kind::Number | Kind::Minus | Kind::Char);
-        let implied = || List::named(b".word", &self.style).filter(|_| starts_number && !in_code);
+        let implied = || (starts_number && !in_code).then(|| List::named(b".word", &self.style))?;
         if let Some(list) = self.list.or_else(implied).filter(|_| self.style.teaching)
             && (words.kind(0) != Kind::Name || !(in_code || self.target.is_mnemonic(first)))
         {

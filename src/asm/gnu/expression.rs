@@ -5,7 +5,7 @@ use crate::asm::{
     BinaryOp, Expr, ExprTokens, Infix, Operand, Parsed, Problem, UnaryOp, parse_expr,
 };
 
-/// Sees each operand first. It takes what is the ISA's own, such as `%hi` or a register, and
+/// Sees each operand first, but for a lone number. It takes what is the ISA's own, such as `%hi` or a register, and
 /// otherwise leaves the cursor alone and gives `None`.
 pub(crate) type OperandHook<'h> = &'h mut dyn FnMut(&mut Statement) -> Parsed<Option<Operand>>;
 
@@ -15,7 +15,41 @@ impl Statement<'_, '_> {
         self.expr_with(&mut |_| Ok(None))
     }
 
+    #[inline]
     pub(crate) fn expr_with(&mut self, hook: OperandHook) -> Parsed<Expr> {
+        match self.lone_decimal() {
+            Some(number) => Ok(Expr::Number(number)),
+            None => self.any_expr(hook),
+        }
+    }
+
+    /// Takes what most expressions are: a short decimal number that no operator follows.
+    fn lone_decimal(&mut self) -> Option<i64> {
+        let sign = usize::from(self.peek().kind == Kind::Minus);
+        let (token, next) = (self.peek_at(sign), self.peek_at(sign + 1));
+        let ends = matches!(
+            next.kind,
+            Kind::End | Kind::Comma | Kind::Open | Kind::CloseSquare
+        );
+        let digits = self.text(token);
+        if token.kind != Kind::Number
+            || !ends
+            || digits.len() > 18
+            || matches!(digits, [b'0', _, ..])
+        {
+            return None;
+        }
+        let add = |number, digit: &u8| {
+            digit
+                .is_ascii_digit()
+                .then(|| 10 * number + i64::from(digit & 15))
+        };
+        let number = digits.iter().try_fold(0, add)?;
+        self.at += sign + 1;
+        Some(if sign == 1 { -number } else { number })
+    }
+
+    fn any_expr(&mut self, hook: OperandHook) -> Parsed<Expr> {
         let in_list = self.style.teaching;
         parse_expr(&mut Tokens {
             statement: self,

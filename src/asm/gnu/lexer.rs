@@ -157,6 +157,7 @@ impl Token {
         self.start..self.end
     }
 
+    #[inline]
     pub(crate) fn text(self, line: &[u8]) -> &[u8] {
         &line[self.start as usize..self.end as usize]
     }

@@ -24,15 +24,18 @@ impl<'a> Statement<'_, 'a> {
         self.text(self.tokens[0])
     }
 
+    #[inline]
     pub(crate) fn text(&self, token: Token) -> &'a [u8] {
         token.text(self.line)
     }
 
+    #[inline]
     pub(crate) fn peek(&self) -> Token {
         self.peek_at(0)
     }
 
     /// The token that lies `ahead` of the next one.
+    #[inline]
     pub(crate) fn peek_at(&self, ahead: usize) -> Token {
         self.tokens
             .get(self.at + ahead)
@@ -47,17 +50,20 @@ impl<'a> Statement<'_, 'a> {
             })
     }
 
+    #[inline]
     pub(crate) fn take(&mut self) -> Token {
         let token = self.peek();
         self.at = (self.at + 1).min(self.tokens.len());
         token
     }
 
+    #[inline]
     pub(crate) fn at_end(&self) -> bool {
         self.at >= self.tokens.len()
     }
 
     /// Takes the next token if it is of this kind.
+    #[inline]
     pub(crate) fn eat(&mut self, kind: Kind) -> bool {
         let found = self.peek().kind == kind;
         self.at += usize::from(found);

@@ -12,10 +12,12 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
+    #[inline]
     pub(crate) fn kind(&self, index: usize) -> Kind {
         self.tokens.get(index).map_or(Kind::End, |token| token.kind)
     }
 
+    #[inline]
     pub(crate) fn text(&self, index: usize) -> &'a [u8] {
         self.tokens
             .get(index)

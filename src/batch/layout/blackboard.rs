@@ -84,7 +84,8 @@ fn shared_title<'a>(owners: &BTreeSet<&'a str>) -> Option<&'a str> {
 
 impl Receipts {
     fn read(&mut self, entry: &SentFile, receipt: &Stored) {
-        let text = plain_bytes(&entry.read(MAX_RECEIPT_BYTES).unwrap_or_default());
+        let saved = entry.read(MAX_RECEIPT_BYTES).unwrap_or_default();
+        let text = plain_bytes(&saved);
         let text = String::from_utf8_lossy(&text);
         let first = text
             .trim_start()

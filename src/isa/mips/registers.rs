@@ -1,5 +1,10 @@
 //! The registers: their numbers, their names, their slots and their duties under o32.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::asm::packed;
 use crate::isa::risc::Bank;
 use crate::isa::{Duty, Register};
 use crate::machine::{Slot, Width};
@@ -15,6 +20,16 @@ pub(crate) const FP: i64 = 30;
 pub(crate) const RA: i64 = 31;
 
 const COUNT: usize = 32;
+/// The integer registers, by [`packed`] name.
+static NUMBERS: LazyLock<FxHashMap<u128, u8>> = LazyLock::new(|| {
+    let numbered = REGISTERS[..COUNT].iter().zip(0..);
+    let names = numbered
+        .flat_map(|(register, number)| register.names.iter().map(move |name| (name, number)));
+    names
+        .map(|(name, number)| (packed(name.as_bytes()), number))
+        .collect()
+});
+
 pub(crate) const HI: Slot = Slot(64);
 pub(crate) const LO: Slot = Slot(65);
 
@@ -97,11 +112,6 @@ pub(crate) fn named(name: &[u8]) -> Option<(Bank, u8)> {
     match bare {
         [b'0'..=b'9', ..] => numbered(Bank::Integer, bare),
         [b'f' | b'F', b'0'..=b'9', ..] => numbered(Bank::Float, &bare[1..]),
-        _ => {
-            let is_name = |known: &&str| known.as_bytes().eq_ignore_ascii_case(name);
-            let is_it = |register: &Register| register.names.iter().any(is_name);
-            let number = REGISTERS[..COUNT].iter().position(is_it)?;
-            Some((Bank::Integer, number as u8))
-        }
+        _ => Some((Bank::Integer, *NUMBERS.get(&packed(name))?)),
     }
 }

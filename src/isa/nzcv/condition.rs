@@ -42,10 +42,10 @@ impl Condition {
 
     /// `name` is in lower case.
     pub(crate) fn named(name: &[u8]) -> Option<Self> {
-        match name {
+        match <&[u8; 2]>::try_from(name).ok()? {
             b"hs" => Some(Self(2)),
             b"lo" => Some(Self(3)),
-            _ => (0..15).map(Self).find(|it| it.name().as_bytes() == name),
+            name => (0..15).map(Self).find(|it| it.name().as_bytes() == name),
         }
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{IS_DOUBLE, Part, Row, SETS_FLAGS, Suffix, rows};
+use crate::asm::packed;
 use crate::isa::nzcv::Condition;
 
 /// A row, and the bits that one of its spellings adds.
@@ -23,13 +24,15 @@ pub(crate) struct Spelt {
     pub condition: Option<Condition>,
 }
 
-type Spellings = FxHashMap<String, SmallVec<[Variant; 2]>>;
+/// By [`packed`] name.
+type Spellings = FxHashMap<u128, (String, SmallVec<[Variant; 2]>)>;
 
 static SPELLINGS: LazyLock<Spellings> = LazyLock::new(|| {
     let mut all = Spellings::default();
     for variant in rows().flat_map(Row::variants) {
         for name in variant.names() {
-            all.entry(name).or_default().push(variant);
+            let known = all.entry(packed(name.as_bytes()));
+            known.or_insert((name, SmallVec::new())).1.push(variant);
         }
     }
     all
@@ -76,7 +79,7 @@ impl Spelt {
 
 /// Every mnemonic that has no condition, in order.
 pub(crate) fn spellings() -> Vec<&'static str> {
-    let mut all: Vec<&str> = SPELLINGS.keys().map(String::as_str).collect();
+    let mut all: Vec<&str> = SPELLINGS.values().map(|(name, _)| name.as_str()).collect();
     all.sort_unstable();
     all
 }
@@ -84,26 +87,28 @@ pub(crate) fn spellings() -> Vec<&'static str> {
 /// In any letter case. Unified syntax ends the name with the condition, and the old one puts the
 /// condition before `s`, a size or a direction: `addeqs`, `ldreqb`, `ldmeqfd`.
 pub(crate) fn spelt(mnemonic: &[u8]) -> Option<Spelt> {
-    let word: SmallVec<[u8; 24]> = mnemonic.iter().map(u8::to_ascii_lowercase).collect();
-    let word = &word[..];
-    let find = |name: &[u8], condition| {
-        let (name, variants) = SPELLINGS.get_key_value(str::from_utf8(name).ok()?)?;
+    let word = (mnemonic.len() <= size_of::<u128>()).then(|| packed(mnemonic))?;
+    let find = |name: u128, condition| {
+        let (name, variants) = SPELLINGS.get(&name)?;
         Some(Spelt {
             name,
             variants,
             condition,
         })
     };
-    let end = word.iter().position(|&byte| byte == b'.');
-    let end = end.unwrap_or(word.len());
-    let with_condition_at = |at: usize| {
-        let condition = Condition::named(word[..end].get(at..at + 2)?)?;
-        let mut name = SmallVec::<[u8; 24]>::from_slice(&word[..at]);
-        name.extend_from_slice(&word[at + 2..]);
-        find(&name, Some(condition)).filter(|found| found.variants[0].row.suffix != Suffix::None)
-    };
-    let places = [end.saturating_sub(2), 3, 5];
-    find(word, None).or_else(|| places.into_iter().find_map(with_condition_at))
+    find(word, None).or_else(|| {
+        let end = mnemonic.iter().position(|&byte| byte == b'.');
+        let end = end.unwrap_or(mnemonic.len());
+        let with_condition_at = |at: usize| {
+            let condition = Condition::named(word.to_le_bytes()[..end].get(at..at + 2)?)?;
+            let before = (1 << (8 * at)) - 1;
+            find(word & before | word >> 16 & !before, Some(condition))
+                .filter(|found| found.variants[0].row.suffix != Suffix::None)
+        };
+        [end.saturating_sub(2), 3, 5]
+            .into_iter()
+            .find_map(with_condition_at)
+    })
 }
 
 pub(crate) fn operand_list(variant: Variant) -> String {

@@ -5,7 +5,7 @@ use iced_x86::{Code, EncodingKind, Mnemonic, Register};
 use super::instruction::{Instruction, Operand};
 use super::registers;
 use super::word::Word;
-use crate::asm::gnu::Statement;
+use crate::asm::gnu::{Kind, Statement};
 use crate::asm::{Parsed, Problem};
 
 fn refusal(what: &str) -> Problem {
@@ -19,9 +19,10 @@ fn refusal(what: &str) -> Problem {
 }
 
 /// Refuses `{k1}`, `{z}`, `{1to8}` or `{rn-sae}`, if one comes next.
+#[inline]
 pub(crate) fn refuse_braces(statement: &Statement) -> Parsed<()> {
     let token = statement.peek();
-    if statement.text(token) != b"{" {
+    if token.kind != Kind::Other || statement.text(token) != b"{" {
         return Ok(());
     }
     Err(refusal("a mask, broadcast or rounding mode in braces").at(token.columns()))

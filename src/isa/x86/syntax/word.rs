@@ -1,16 +1,18 @@
 //! Short names in lower case, held without allocating.
 
 use std::fmt::{self, Write};
+use std::hash::{Hash, Hasher};
+
+use crate::asm::packed;
 
 /// A mnemonic, register or keyword. Sixteen bytes tell them all apart, and the rest is dropped.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Word([u8; 16]);
 
 impl Word {
+    #[inline]
     pub(crate) fn new(name: &[u8]) -> Self {
-        let add = |word: u128, byte: &u8| word << 8 | u128::from(byte.to_ascii_lowercase());
-        let kept = &name[..name.len().min(16)];
-        Self(kept.iter().rev().fold(0, add).to_le_bytes())
+        Self(packed(name).to_le_bytes())
     }
 
     pub(crate) fn joined(parts: &[&[u8]]) -> Self {
@@ -26,6 +28,7 @@ impl Word {
         word
     }
 
+    #[inline]
     pub(crate) fn as_bytes(&self) -> &[u8] {
         let unused = u128::from_le_bytes(self.0).leading_zeros() / 8;
         &self.0[..16 - unused as usize]
@@ -39,6 +42,12 @@ impl Word {
         let tail =
             u128::from_le_bytes(Self::new(part).0).unbounded_shl(8 * self.as_bytes().len() as u32);
         Self((u128::from_le_bytes(self.0) | tail).to_le_bytes())
+    }
+}
+
+impl Hash for Word {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u128(u128::from_le_bytes(self.0));
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::avx512::refuse_braces;
-use super::encode::{Doubt, Encoded, encode};
+use super::encode::{Bytes, Doubt, Encoded, encode};
 use super::instruction::{Instruction, MAX_OPERANDS, Operand, Origin, Reach, Syntax, Value};
 use super::mnemonics;
 use super::waiting::{Patch, Whole};
@@ -127,7 +127,7 @@ impl Written {
     }
 
     /// Gives its bytes, if they were known at once and raised no doubt.
-    pub(crate) fn emit(mut self, builder: &mut Builder) -> Parsed<Option<Vec<u8>>> {
+    pub(crate) fn emit(mut self, builder: &mut Builder) -> Parsed<Option<Bytes>> {
         let Encoded {
             bytes,
             field,
@@ -144,7 +144,7 @@ impl Written {
         match field {
             Some(field) if only_field_waits && !may_shorten => {
                 let patch = Patch {
-                    bytes: SmallVec::from_slice(&bytes),
+                    bytes,
                     field,
                     value: self.unknown.remove(0).1,
                     passes: Cell::new(0),

@@ -1,6 +1,7 @@
 //! Picks the form that an assembler would: the shortest that holds the operands.
 
 use iced_x86::{Code, Mnemonic, Register};
+use smallvec::SmallVec;
 
 use super::super::instruction::{Instruction, Operand, Reach, Syntax};
 use super::forms::{self, Form};
@@ -35,8 +36,7 @@ pub(crate) fn form(instruction: &Instruction, address: u64, bits: u32) -> Parsed
 impl Matcher<'_> {
     fn best(&self) -> Parsed<Option<Choice>> {
         let instruction = self.instruction;
-        let forms = forms::of(instruction.operation.mnemonic, self.bits);
-        let mut accepted = forms.iter().filter(|form| self.accepts(form));
+        let mut accepted = self.accepted();
         let Some(form) = accepted.nth(instruction.operation.second_form.into()) else {
             return Ok(None);
         };
@@ -44,7 +44,7 @@ impl Matcher<'_> {
             let form = self.narrowed(form);
             return Ok(Some(Choice { form, doubt: None }));
         }
-        let mut sizes: Vec<u16> = (possible(instruction, self.bits))
+        let mut sizes: SmallVec<[u16; 8]> = (possible(instruction, self.bits))
             .map(|form| form.memory_size)
             .collect();
         sizes.sort_unstable();
@@ -61,8 +61,8 @@ impl Matcher<'_> {
             }
             None => return Err(explain::missing_size(instruction, &sizes)),
         };
-        let sized = |form: &&Form| form.memory_size == size && self.accepts(form);
-        Ok(forms.iter().find(sized).map(|form| Choice { form, doubt }))
+        let sized = self.accepted().find(|form| form.memory_size == size);
+        Ok(sized.map(|form| Choice { form, doubt }))
     }
 
     /// A quick way to see that no memory operand leaves its size open.

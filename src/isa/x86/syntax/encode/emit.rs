@@ -1,14 +1,15 @@
 //! Has iced encode an instruction in the chosen form.
 
+use std::cell::RefCell;
+
 use iced_x86::{ConstantOffsets, Encoder, MandatoryPrefix, OpCodeOperandKind, OpKind, Register};
 
 use super::super::instruction::{Instruction, Memory, Operand, Syntax};
 use super::super::registers;
-use super::Field;
 use super::forms::{Form, Slot};
 use super::matcher::sign_extend;
+use super::{Bytes, Field};
 
-const LONGEST: usize = 15;
 const OPERAND_SIZE: u8 = 0x66;
 const ADDRESS_SIZE: u8 = 0x67;
 const SEGMENTS: [u8; 6] = [0x26, 0x2E, 0x36, 0x3E, 0x64, 0x65];
@@ -19,7 +20,7 @@ pub(crate) fn bytes(
     form: &Form,
     address: u64,
     bits: u32,
-) -> Option<(Vec<u8>, Option<Field>)> {
+) -> Option<(Bytes, Option<Field>)> {
     let mut iced = iced_x86::Instruction::new();
     iced.set_code(form.code);
     let implied = set_implied(&mut iced, instruction, form, bits);
@@ -59,15 +60,22 @@ pub(crate) fn bytes(
     Some((bytes, field))
 }
 
-fn run(
-    iced: &iced_x86::Instruction,
-    address: u64,
-    bits: u32,
-) -> Option<(Vec<u8>, ConstantOffsets)> {
-    let mut encoder = Encoder::try_with_capacity(bits, LONGEST).ok()?;
-    encoder.encode(iced, address).ok()?;
-    let offsets = encoder.get_constant_offsets();
-    Some((encoder.take_buffer(), offsets))
+fn run(iced: &iced_x86::Instruction, address: u64, bits: u32) -> Option<(Bytes, ConstantOffsets)> {
+    thread_local! {
+        /// For 32 and for 64 bits. Making one takes longer than using it.
+        static ENCODERS: RefCell<[Encoder; 2]> = RefCell::new([32, 64].map(Encoder::new));
+    }
+    ENCODERS.with_borrow_mut(|encoders| {
+        let encoder = &mut encoders[usize::from(bits == 64)];
+        let outcome = encoder.encode(iced, address);
+        let mut buffer = encoder.take_buffer();
+        let bytes = Bytes::from_slice(&buffer);
+        buffer.clear();
+        encoder.set_buffer(buffer);
+        outcome
+            .ok()
+            .map(|_| (bytes, encoder.get_constant_offsets()))
+    })
 }
 
 /// Fills in the operands of a string instruction, and says how many there were.
@@ -206,14 +214,14 @@ fn segment_prefix(instruction: &Instruction, form: &Form) -> Register {
 }
 
 /// Adds the written prefixes. The processor takes any order, and each assembler has its own.
-fn order_prefixes(bytes: &mut Vec<u8>, instruction: &Instruction, form: &Form) {
+fn order_prefixes(bytes: &mut Bytes, instruction: &Instruction, form: &Form) {
     let is_made =
         |byte: &&u8| [OPERAND_SIZE, ADDRESS_SIZE].contains(byte) || SEGMENTS.contains(byte);
     let made = bytes.iter().take_while(is_made).count();
     if made < 2 && instruction.prefixes.is_empty() {
         return;
     }
-    bytes.splice(made..made, instruction.prefixes.iter().copied());
+    bytes.insert_from_slice(made, &instruction.prefixes);
     let nasm = instruction.syntax == Syntax::Nasm;
     let mandatory = form.code.op_code().mandatory_prefix() == MandatoryPrefix::P66;
     bytes[..made + instruction.prefixes.len()].sort_by_key(|&byte| match byte {

@@ -8,6 +8,8 @@ use iced_x86::{
 };
 use smallvec::SmallVec;
 
+use super::shape::Shape;
+
 /// What one operand of a form may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Slot {
@@ -69,6 +71,7 @@ pub(crate) struct Form {
     /// A 16-bit form that no operand would select, such as `push` of a 16-bit constant.
     pub only_on_request: bool,
     pub is_far: bool,
+    pub shape: Shape,
 }
 
 type Forms = OnceLock<Vec<Form>>;
@@ -132,6 +135,11 @@ impl Form {
             is_string,
             only_on_request: size == 2 && siblings_differ_in_size_alone && general_size.is_none(),
             is_far,
+            shape: if is_string {
+                Shape::ANY
+            } else {
+                Shape::of_slots(&slots)
+            },
             slots,
         })
     }

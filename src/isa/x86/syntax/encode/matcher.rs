@@ -7,6 +7,7 @@ use super::super::instruction::{
 };
 use super::super::registers;
 use super::forms::{self, Form, Slot};
+use super::shape::Shape;
 
 /// How much a constant's value matters to a match.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,6 +16,7 @@ pub(crate) enum Constants {
     MayBeCut,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Matcher<'a> {
     pub instruction: &'a Instruction,
     pub address: u64,
@@ -33,8 +35,7 @@ pub(crate) fn possible(
         bits,
         constants: Constants::MayBeCut,
     };
-    let forms = forms::of(instruction.operation.mnemonic, bits);
-    forms.iter().filter(move |form| matcher.accepts(form))
+    matcher.accepted()
 }
 
 /// Whether `number`, taken as signed or as unsigned, survives being cut to `size` bytes.
@@ -47,7 +48,14 @@ pub(crate) fn sign_extend(number: i64, size: u16) -> i64 {
     number << unused >> unused
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    /// The forms that take the operands, the preferred first.
+    pub(crate) fn accepted(self) -> impl Iterator<Item = &'static Form> + use<'a> {
+        let shape = Shape::of_operands(&self.instruction.operands);
+        let forms = forms::of(self.instruction.operation.mnemonic, self.bits).iter();
+        forms.filter(move |form| form.shape.admits(shape) && self.accepts(form))
+    }
+
     pub(crate) fn accepts(&self, form: &Form) -> bool {
         let operands = &self.instruction.operands;
         if form.is_string {

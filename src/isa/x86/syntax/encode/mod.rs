@@ -6,15 +6,20 @@ mod explain;
 pub(super) mod forms;
 mod matcher;
 mod mismatch;
+mod shape;
 mod shorthand;
 mod wording;
+
+use smallvec::SmallVec;
 
 use super::avx512;
 use super::instruction::Instruction;
 use crate::asm::{Parsed, Problem};
 
+pub(crate) type Bytes = SmallVec<[u8; 16]>;
+
 pub(crate) struct Encoded {
-    pub bytes: Vec<u8>,
+    pub bytes: Bytes,
     pub field: Option<Field>,
     pub doubt: Option<Doubt>,
 }

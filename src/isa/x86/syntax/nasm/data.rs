@@ -185,7 +185,10 @@ pub(crate) fn repeat(
         [] => return Ok(items),
         [Item::Bytes(bytes)] => return Ok(vec![Item::Fill(count, std::mem::take(bytes))]),
         [Item::Instruction(written)] if written.is_fixed() => {
-            return Ok(vec![Item::Fill(count, written.draft(builder)?.bytes)]);
+            return Ok(vec![Item::Fill(
+                count,
+                written.draft(builder)?.bytes.to_vec(),
+            )]);
         }
         [Item::Fill(inner, _)] => {
             *inner = match (count.as_number(), inner.as_number()) {
