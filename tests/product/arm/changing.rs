@@ -21,6 +21,8 @@ fn a_bare_program_runs_what_it_has_stored() {
         ("_start: adr r4, n | ldr r2, =0xE3A00005 | stmia r4!, {r1, r2} | b spot | n: .word 0 | spot: mov r0, #1 | adr r5, n | sub r5, r4, r5 | add r0, r5 | b .", 13),
         // A branch, and then a load, where there was neither.
         ("_start: ldr r1, =0xEA000000 | str r1, a | ldr r1, =0xE59F0000 | str r1, c | a: nop | b . | c: nop | b . | .word 77", 77),
+        // The place of the last branch is still the end.
+        ("_start: mov r0, #3 | str r0, end | end: b end", 3),
         // A stack that grows down into the code.
         ("_start: ldr r1, =0xE3A00002 | ldr r2, =0xE2800004 | adr sp, end | push {r2} | push {r1} | nop | nop | end: b end", 6),
     ] {

@@ -1,7 +1,7 @@
 //! Carries out one word as it stands in memory: code that was overwritten, a store that overwrites
 //! code, and data on the way to more code.
 
-use super::{Code, is_harmless};
+use super::{BRANCH_TO_ITSELF, Code, is_harmless};
 use crate::asm::{Line, LineKind};
 use crate::isa::arm::process::has_board_memory;
 use crate::isa::arm::table::word_at;
@@ -26,8 +26,13 @@ impl Program for Word<'_> {
 pub(super) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
     let pc = guest.next - 4;
     let word = guest.state().memory().peek_number(pc, 4) as u32;
-    let is_changed = word_at(&code.image, pc) != Some(word);
+    let assembled = word_at(&code.image, pc);
+    let is_changed = assembled != Some(word);
     if code.instruction_line(pc).is_some() {
+        // It marks the program's end, as a breakpoint would, whatever has been stored there.
+        if assembled == Some(BRANCH_TO_ITSELF) {
+            return Err(Stop::Exit(0));
+        }
         if is_changed {
             guest.favour(Favour::Rewrite);
         }
