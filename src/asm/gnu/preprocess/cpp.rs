@@ -109,6 +109,7 @@ impl Driver<'_> {
             |path: &&str| !path.ends_with(".c") && (takes_headers || !path.ends_with(".h"));
         if let Some(path) = path.filter(is_wanted)
             && let Ok(file) = self.find(path)
+            && (!path.ends_with(".h") || self.afford(0, self.sources.file(file).text.len()))
             && (!path.ends_with(".h") || !is_for_c_alone(&self.sources.file(file).text))
             && let Err(problem) = self.read_included(file, path)
         {
