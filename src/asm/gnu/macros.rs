@@ -1,5 +1,6 @@
 //! Defining and using macros, in the manner of GNU as or of MARS, and repetitions.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,6 +9,7 @@ use super::arguments::{Parameter, bind, parameters, split, without_brackets};
 use super::directives::lowered;
 use super::driver::{Driver, Leaving, Lines};
 use super::template::{Body, Template, is_marked};
+use super::tokenize;
 use super::words::Words;
 use crate::asm::{Loc, Origin, Parsed, Problem, did_you_mean, shown};
 
@@ -23,6 +25,8 @@ pub(super) struct Macros {
     /// A GNU macro's name is kept in lower case, since it may be used in any.
     named: FxHashMap<Box<[u8]>, Vec<Rc<Macro>>>,
     expansions: usize,
+    /// Under `.altmacro`, an argument `%expression` is passed as its value.
+    evaluates_arguments: bool,
 }
 
 impl Macros {
@@ -89,6 +93,7 @@ impl Driver<'_> {
                 return outcome;
             }
             b".exitm" if self.origin.in_macro.is_some() => self.leaving = Leaving::Macro,
+            b".altmacro" | b".noaltmacro" => self.macros.evaluates_arguments = name == b".altmacro",
             b".purgem" => _ = self.macros.named.remove(&lowered(words.text(1))[..]),
             b".endm" | b".end_macro" | b".endmacro" | b".endr" | b".exitm" => {
                 return Err(Problem::new(format!(
@@ -233,6 +238,20 @@ impl Driver<'_> {
         }
     }
 
+    fn value_of<'t>(&mut self, argument: &'t [u8]) -> Parsed<Cow<'t, [u8]>> {
+        if !self.macros.evaluates_arguments || !argument.starts_with(b"%") {
+            return Ok(argument.into());
+        }
+        let mut tokens = Vec::new();
+        tokenize(argument, &self.style, &mut false, &mut tokens);
+        let words = Words {
+            line: argument,
+            tokens: &tokens,
+        };
+        let value = self.cursor(words, 1).constant().map_err(|it| it.at(0..0))?;
+        Ok(value.to_string().into_bytes().into())
+    }
+
     /// Expands the statement if it names a macro, and says whether it did.
     pub(super) fn use_macro(&mut self, words: Words) -> Parsed<bool> {
         let (name, named) = (words.text(0), &self.macros.named);
@@ -288,6 +307,11 @@ impl Driver<'_> {
         } else {
             bind(&chosen.parameters, &given, rest)?
         };
+        let values: Vec<_> = arguments
+            .iter()
+            .map(|it| self.value_of(it))
+            .collect::<Parsed<_>>()?;
+        let arguments: Vec<&[u8]> = values.iter().map(|value| &value[..]).collect();
         let conditions = self.conditions.depth();
         self.expand(&chosen.template, &arguments, Some(self.origin.loc));
         if self.leaving == Leaving::Macro {

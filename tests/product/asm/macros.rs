@@ -3,6 +3,13 @@
 use super::{assert_error, code, data, errors, image, words};
 
 #[test]
+fn altmacro_passes_the_value_of_an_expression() {
+    let macros = ".altmacro\n.macro zero n\nli x\\n, 0\n.endm\n.set i, 5\n";
+    let uses = ".rept 2\nzero %i+1\n.set i, i+2\n.endr";
+    assert_eq!(code([macros, uses].concat()), code("li x6, 0\nli x8, 0"));
+}
+
+#[test]
 fn arguments_may_be_bracketed_or_not_and_their_count_chooses_the_macro() {
     let macros = "
         .macro put (%to, %value)
