@@ -103,7 +103,7 @@ impl Launch {
     }
 
     /// The same on a lab's machine, if its ISA can have that.
-    pub(crate) fn on(self, machine: &Hardware) -> Result<Self, Mistake> {
+    pub fn on(self, machine: &Hardware) -> Result<Self, Mistake> {
         Ok(Self {
             hierarchy: machine.hierarchy(),
             fittings: devices::fittings(self.isa, machine)?,

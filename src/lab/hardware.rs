@@ -128,7 +128,7 @@ impl Hardware {
     const MOST_CYCLES: u64 = 1_000_000;
 
     /// Reads the keys of a `[machine]` table that were written in `file`.
-    pub(crate) fn parse(file: &str, keys: &str) -> Result<Self, LabError> {
+    pub fn parse(file: &str, keys: &str) -> Result<Self, LabError> {
         let (text, read) = parse_toml::<Self>(keys.as_bytes());
         let mut mistakes = Vec::new();
         match read {

@@ -7,7 +7,7 @@ use crate::diagnose::{MissCount, Misses};
 const NAME_WIDTH: usize = 36;
 const CONFLICTS_TOLD: usize = 5;
 
-pub(crate) fn render(page: &mut Page, misses: &Misses) {
+pub fn render(page: &mut Page, misses: &Misses) {
     page.heading(Tone::Strong.of(format!("Misses of {}", misses.cache.name())));
     page.prose(2, Tone::Plain, &misses.summary());
     let first_file = misses.lines.first().map(|line| &line.at.file);

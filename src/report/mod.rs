@@ -8,7 +8,7 @@ mod diff;
 pub mod file;
 pub mod html;
 pub mod listing;
-pub(crate) mod misses;
+pub mod misses;
 pub(crate) mod outline;
 pub mod page;
 pub(crate) mod picture;

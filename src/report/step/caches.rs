@@ -55,7 +55,7 @@ fn sets(view: &SetsView) -> Panel {
         }
         PanelRow {
             name: match (view.abreast, rows[0].first_way) {
-                (1, 0) => format!("set {:<digits$}", rows[0].set),
+                (1, 0) => format!("set {:<digits$} ", rows[0].set),
                 _ => String::new(),
             },
             cells,
@@ -119,7 +119,7 @@ fn accesses(map: &AccessMap, instructions: u64) -> Panel {
             true => "Accesses of the run's start",
             false => "Accesses over time",
         },
-        hint: "· hit, + cold, # capacity, x conflict, ▼ now".to_owned(),
+        hint: "+ cold, # capacity, x conflict, · hit, ▼ now".to_owned(),
         heads: (0..map.columns).map(head).collect(),
         rows: map.bands.iter().map(row).collect(),
         height: map.bands.len(),
