@@ -1,8 +1,9 @@
 //! Where a whole program starts.
 
-use super::Process;
 use super::survey::Survey;
+use super::{Abi, Link, Process};
 use crate::asm::{Image, LineKind, Role};
+use crate::machine::State;
 
 /// The labels at which a program starts with nothing to return to, best first.
 const BARE: [&str; 2] = ["_start", "__start"];
@@ -46,6 +47,19 @@ impl Start {
             true => Self::Bare(symbol.address),
             false => Self::Main(symbol.address),
         })
+    }
+
+    /// Sets `pc` and the link register. Code that is named neither `main` nor `_start` may be
+    /// written as either, so it may return.
+    pub(crate) fn enter(state: &mut State, image: &Image, abi: &Abi) {
+        let start = Self::of(image, false).address();
+        state.pc = start.unwrap_or(abi.return_address);
+        let is_bare = image
+            .symbol("_start")
+            .is_some_and(|it| it.address == state.pc);
+        if let (false, Link::Register(link)) = (is_bare, abi.link) {
+            state.set(link, abi.return_address);
+        }
     }
 
     pub fn address(self) -> Option<u64> {

@@ -36,16 +36,7 @@ pub(crate) fn boot(state: &mut State, image: &Image, argv: Option<&[Vec<u8>]>) {
 }
 
 pub(crate) fn start(state: &mut State, image: &Image) {
-    state.pc = Start::of(image, false)
-        .address()
-        .unwrap_or(ABI.return_address);
-    // Code that is named neither `main` nor `_start` may be written as either.
-    if image
-        .symbol("_start")
-        .is_none_or(|it| it.address != state.pc)
-    {
-        state.set(LR, ABI.return_address);
-    }
+    Start::enter(state, image, &ABI);
     library::start(state, &PLATFORM, image);
 }
 

@@ -92,16 +92,7 @@ pub(crate) fn is_fixed(image: &Image, line: &Line) -> bool {
 }
 
 pub(crate) fn start(state: &mut State, image: &Image) {
-    state.pc = Start::of(image, false)
-        .address()
-        .unwrap_or(ABI.return_address);
-    // Code that is named neither `main` nor `_start` may be written as either.
-    if image
-        .symbol("_start")
-        .is_none_or(|it| it.address != state.pc)
-    {
-        state.set(LR, ABI.return_address);
-    }
+    Start::enter(state, image, &ABI);
     library::start(state, &PLATFORM, image);
 }
 
