@@ -25,9 +25,15 @@ impl Scene<'_> {
             self.distance(reach.size),
             self.hex(reach.address)
         );
+        let advice = match stray.beyond {
+            Some(Beyond::Display) => "Check that x is below the width, and y below the height",
+            _ => {
+                "Unless a display is meant to lie there, check the address, and reserve the memory \
+                 with `.space` or `sbrk`"
+            }
+        };
         let help = format!(
-            "{} lets this pass, so the run goes on. Unless a display is meant to lie there, check \
-             the address, and reserve the memory with `.space` or `sbrk`",
+            "{} lets this pass, so the run goes on. {advice}",
             stray.simulator
         );
         let finding = Finding::new(Kind::BadAddress, message).help(help);
