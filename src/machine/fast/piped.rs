@@ -1,7 +1,7 @@
 //! Runs with a pipeline, which has to hear of every trace.
 
 use super::{Engine, Left, trace};
-use crate::machine::{Code, Lowering, Stack, State, Stop, Usage};
+use crate::machine::{Code, Lowering, Op, Stack, State, Stop, Usage};
 
 const _: () = assert!(
     trace::LONGEST <= 64,
@@ -16,6 +16,11 @@ impl Engine {
         state: &mut State,
         start: u32,
     ) -> Result<Left, Stop> {
+        // A trace that could be left with nothing counted would run on into the next.
+        let first = &self.thread.steps[start as usize];
+        if first.after.instructions() == 0 && !matches!(first.op, Op::Trap { .. }) {
+            return Ok(Left::ForExactEngine);
+        }
         let from = state.pc;
         let last = self.run_slice(state, start, 1);
         let left = self.leave(code, state, last);

@@ -4,6 +4,7 @@ mod diagram;
 mod model;
 mod reports;
 mod rule;
+mod slots;
 mod stages;
 
 pub use model::shape;
