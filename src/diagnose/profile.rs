@@ -211,7 +211,12 @@ impl Inquiry<'_> {
     }
 
     /// Makes an `over-budget` finding name the costliest line, and list the next ones.
-    pub(crate) fn costliest(&mut self, measure: Measure, finding: Finding) -> Finding {
+    pub(crate) fn costliest(
+        &mut self,
+        measure: Measure,
+        allowed: u64,
+        finding: Finding,
+    ) -> Finding {
         if matches!(measure, Measure::Stalls | Measure::Flushes) {
             return self.add_hazards(measure, finding);
         }
@@ -219,14 +224,14 @@ impl Inquiry<'_> {
             Measure::Cycles => self.add_hazards(measure, finding),
             _ => finding,
         };
-        let Profile {
-            mut lines,
-            total,
-            hierarchy,
-            ..
-        } = self.profile();
+        let profile = self.profile();
+        let excess = self.excess(measure, allowed, &profile);
+        let mut lines = profile.lines;
         lines.retain(|line| line.cost.of(measure) > 0);
         lines.sort_by_key(|line| Reverse(line.cost.of(measure)));
+        if let Some(excess) = excess.as_ref().filter(|_| measure != Measure::Cycles) {
+            lines.sort_by_key(|line| Reverse(excess.avoidable_at(&line.at)));
+        }
         let Some(worst) = lines.first() else {
             return finding;
         };
@@ -238,7 +243,10 @@ impl Inquiry<'_> {
         let finding = others.fold(finding, |finding, line| {
             finding.related(Some(line.at.clone()), self.account(measure, line))
         });
-        self.add_misses(measure, &total, &hierarchy, finding)
+        match excess {
+            Some(excess) => excess.add_to(finding, &self.scene),
+            None => finding,
+        }
     }
 
     /// Such as `410 cycles in 2 runs: 2 from RAM`.

@@ -2,6 +2,9 @@
 
 use super::{CacheOptions, PipelineShape, Prices};
 
+/// What stands in for a line when there is no cache at all.
+pub(super) const LINE_WITHOUT_CACHES: u64 = 64;
+
 /// `line` is a power of two, and `size` a multiple of `ways * line`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CacheShape {

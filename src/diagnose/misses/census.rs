@@ -115,24 +115,30 @@ impl Census {
                 },
             }
         };
+        let rank = |count: &MissCount| [count.again(), count.misses()];
         Misses {
             cache: self.follower.cache,
             total,
             is_partial: self.follower.has_given_up(),
             stride: sets.shape.size / sets.shape.ways,
-            lines: worst(by_line, MissCount::misses).map(line).collect(),
-            arrays: worst(self.by_array, MissCount::misses).map(array).collect(),
-            conflicts: worst(self.pairs, |it| it.misses).map(conflict).collect(),
+            lines: worst(by_line, rank).map(line).collect(),
+            arrays: worst(self.by_array, rank).map(array).collect(),
+            conflicts: worst(self.pairs, |it| [it.misses; 2])
+                .map(conflict)
+                .collect(),
         }
     }
 }
 
-/// Those with the most misses, and none with none.
+/// By their misses that are not cold, and then by all. Those with none are left out.
 fn worst<K: Ord + Copy, V>(
     all: impl IntoIterator<Item = (K, V)>,
-    misses: impl Fn(&V) -> u64,
+    misses: impl Fn(&V) -> [u64; 2],
 ) -> impl Iterator<Item = (K, V)> {
-    let mut all: Vec<_> = all.into_iter().filter(|it| misses(&it.1) > 0).collect();
+    let mut all: Vec<_> = all
+        .into_iter()
+        .filter(|it| misses(&it.1) > [0; 2])
+        .collect();
     all.sort_by_key(|(key, value)| (Reverse(misses(value)), *key));
     all.into_iter().take(MOST_TOLD)
 }

@@ -16,7 +16,7 @@ pub(crate) use self::history::MissKind;
 use super::Excerpt;
 use crate::machine::CacheId;
 
-/// The misses of one cache in one run. Each list has those with the most first.
+/// The misses of one cache in one run. Each list has the worst first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Misses {
     pub cache: CacheId,
@@ -79,6 +79,11 @@ pub struct Eviction {
 impl MissCount {
     pub fn misses(&self) -> u64 {
         self.cold + self.capacity + self.conflict
+    }
+
+    /// The misses of lines that had been in the cache before.
+    pub(crate) fn again(&self) -> u64 {
+        self.capacity + self.conflict
     }
 
     /// `None` is a hit.

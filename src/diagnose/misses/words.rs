@@ -1,7 +1,7 @@
 //! Puts a cache's misses into a finding about a budget.
 
 use super::{Conflict, MissCount, MissKind, Misses};
-use crate::diagnose::{Excerpt, Finding, Inquiry, counted, grouped};
+use crate::diagnose::{Excerpt, Finding, Inquiry, Profile, Scene, counted, grouped};
 use crate::machine::{CacheId, Cost, Hierarchy, Measure};
 
 const ARRAYS_TOLD: usize = 3;
@@ -9,25 +9,44 @@ const CONFLICTS_TOLD: usize = 2;
 /// So few misses are only the cold start.
 const FEW_MISSES: u64 = 8;
 
+/// The misses that put a run over a budget.
+pub(crate) struct Excess {
+    misses: Misses,
+    /// Whether the run touches too many lines, in whatever order.
+    is_cold: bool,
+}
+
 impl Inquiry<'_> {
-    /// Tells why a cache missed, if that is what put a run of this cost over a budget.
-    pub(crate) fn add_misses(
+    /// `None` if no cache is to blame for the run's having more of `measure` than `allowed`.
+    pub(crate) fn excess(
         &mut self,
         measure: Measure,
-        cost: &Cost,
-        hierarchy: &Hierarchy,
-        mut finding: Finding,
-    ) -> Finding {
-        let cache = match measure {
-            Measure::Cycles => costly_cache(cost, hierarchy),
-            _ => CacheId::missed_in(measure),
+        allowed: u64,
+        run: &Profile,
+    ) -> Option<Excess> {
+        let misses = self.misses(match measure {
+            Measure::Cycles => costly_cache(&run.total, &run.hierarchy)?,
+            _ => CacheId::missed_in(measure)?,
+        })?;
+        let (cold, again) = (misses.total.cold, misses.total.again());
+        let is_cold = match measure {
+            Measure::Cycles if cold > 2 * again => return None,
+            Measure::Cycles => false,
+            _ => cold > allowed.max(again) || again == 0,
         };
-        let Some(misses) = cache.and_then(|cache| self.misses(cache)) else {
-            return finding;
-        };
-        if misses.arrays.is_empty() || measure == Measure::Cycles && misses.total.is_mostly_cold() {
-            return finding;
-        }
+        (cold + again > 0).then_some(Excess { misses, is_cold })
+    }
+}
+
+impl Excess {
+    /// The misses of a line that another order of the accesses could save.
+    pub(crate) fn avoidable_at(&self, at: &Excerpt) -> u64 {
+        let count = self.misses.of_line(at).filter(|_| !self.is_cold);
+        count.map_or(0, |count| count.again())
+    }
+
+    pub(crate) fn add_to(self, mut finding: Finding, scene: &Scene<'_>) -> Finding {
+        let Self { misses, is_cold } = self;
         let own = finding.at.iter().zip(&mut finding.label);
         let others = finding.related.iter_mut().map(|it| (&it.at, &mut it.label));
         for (at, label) in own.chain(others) {
@@ -41,7 +60,7 @@ impl Inquiry<'_> {
         finding.details.push(arrays.collect::<Vec<_>>().join("; "));
         finding.details.extend(misses.rivalries(CONFLICTS_TOLD));
         Finding {
-            help: Some(misses.advice(&self.scene.distance(misses.stride))),
+            help: Some(misses.advice(is_cold, &scene.distance(misses.stride))),
             misses: Some(misses.into()),
             ..finding
         }
@@ -76,11 +95,6 @@ fn in_sentence(name: &str) -> String {
 }
 
 impl MissCount {
-    /// Then no other order of the accesses would help much.
-    fn is_mostly_cold(&self) -> bool {
-        self.cold > 2 * (self.capacity + self.conflict)
-    }
-
     /// Such as `2 cold, 14 conflict`.
     pub(crate) fn by_kind(&self) -> String {
         let counts = [self.cold, self.capacity, self.conflict];
@@ -125,13 +139,13 @@ impl Misses {
     }
 
     /// For the kind of miss that there is most to be gained on.
-    fn advice(&self, apart: &str) -> String {
+    fn advice(&self, is_cold: bool, apart: &str) -> String {
         let (total, is_code) = (self.total, self.cache == CacheId::Icache);
         let advice = match (total.conflict > total.capacity, is_code) {
-            (_, true) if total.is_mostly_cold() => {
+            (_, true) if is_cold => {
                 "most misses are the first fetch of a cache line: run less code"
             }
-            (_, false) if total.is_mostly_cold() => {
+            (_, false) if is_cold => {
                 "most misses are the first use of a cache line: touch less memory, or keep what you use closer together"
             }
             (true, true) => "put code that runs together side by side",
@@ -143,7 +157,7 @@ impl Misses {
                 "cache lines are evicted before they are used again: walk memory in the order that it is laid out, and finish with each part before going on"
             }
         };
-        match total.conflict > total.capacity && !total.is_mostly_cold() {
+        match total.conflict > total.capacity && !is_cold {
             true => {
                 format!("the cache has room, but addresses {apart} apart share a set: {advice}")
             }

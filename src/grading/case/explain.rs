@@ -142,7 +142,7 @@ impl Program {
             for spent in run.overspent() {
                 let finding = budget::finding(spent, stack_unit);
                 problems.push(if effort.profiles {
-                    inquiry.costliest(spent.measure, finding)
+                    inquiry.costliest(spent.measure, spent.allowed, finding)
                 } else {
                     finding
                 });

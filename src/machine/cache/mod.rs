@@ -11,10 +11,9 @@ mod sparse;
 
 use self::level::Cache;
 use self::names::Names;
+use super::config::LINE_WITHOUT_CACHES;
 use super::{Hierarchy, Level};
 
-/// What stands in for a line when there is no cache at all.
-const LINE_WITHOUT_CACHES: u64 = 64;
 const MOST_WAITING: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -17,10 +17,8 @@ pub use options::{CacheOptions, Policy, Replacement, Writes};
 pub(crate) use sets::Sets;
 use warming::Warmth;
 
+use super::config::LINE_WITHOUT_CACHES;
 use super::{Cost, Hierarchy, Instruction, Mode, Reach, Stack};
-
-/// What stands in for a line when there is no cache at all.
-const LINE_WITHOUT_CACHES: u64 = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Unit {

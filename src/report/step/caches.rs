@@ -49,7 +49,7 @@ fn sets(view: &SetsView) -> Panel {
         let mut cells = Vec::new();
         for row in rows {
             if view.abreast > 1 {
-                cells.push((format!("{:>digits$}", row.set), Shade::Plain));
+                cells.push((format!("{:>digits$}:", row.set), Shade::Plain));
             }
             cells.extend(row.lines.iter().map(cell));
         }

@@ -66,9 +66,9 @@ fn many_sets_of_one_line_stand_side_by_side() {
     let panels = session.obey(Command::Seek { step: 2 }).panels;
     // `A` starts at line 0x1001000, which is in set 2 of 10.
     let rows = [
-        ": 0,·,1,·,2,·,3,A[4] cold miss",
-        ": 4,·,5,·,6,·,7,·",
-        ": 8,·,9,·",
+        ": 0:,·,1:,·,2:,·,3:,A[4] cold miss",
+        ": 4:,·,5:,·,6:,·,7:,·",
+        ": 8:,·,9:,·",
     ];
     assert_eq!(text(&panels[0]), rows);
 }

@@ -25,8 +25,8 @@ fn two_arrays_that_share_a_set_are_named() {
     assert_eq!(kinds(misses), [0, 2, 0, 3]);
     assert_eq!(misses["arrays"][0]["name"], "A");
     assert_eq!(kinds(&misses["arrays"][0]), [0, 1, 0, 2]);
-    assert_eq!(misses["lines"][2]["line"], 4);
-    assert_eq!(kinds(&misses["lines"][2]), [0, 0, 0, 1]);
+    assert_eq!(misses["lines"][0]["line"], 4);
+    assert_eq!(kinds(&misses["lines"][0]), [0, 0, 0, 1]);
     let first = json!({ "evicted": "A[4]", "by": "B[4]", "set": 1, "file": "answer.s", "line": 3, "source": "lw $t1, 272($t0)" });
     let conflict = json!({ "evicted": "A", "by": "B", "misses": 2, "first": first });
     assert_eq!(misses["conflicts"][0], conflict);
@@ -35,6 +35,21 @@ fn two_arrays_that_share_a_set_are_named() {
         "`A[4]` and `B[4]` share set 1: `A` and `B` evict each other",
     );
     assert_says(&found, "addresses 64 bytes apart share a set");
+}
+
+#[test]
+fn the_line_that_misses_again_is_blamed_unless_the_cold_misses_alone_are_too_many() {
+    let source = accessing("r0 r16 r32 r48 r256 r0");
+    let found = |most| {
+        problem(
+            DIRECT,
+            &format!("call = 'f'\nbudget.l1_misses = {most}"),
+            &source,
+        )
+    };
+    assert_eq!([&found(5)["line"], &found(4)["line"]], [7, 2]);
+    assert_says(&found(5), "evicted before they are used again");
+    assert_says(&found(4), "touch less memory");
 }
 
 #[test]
