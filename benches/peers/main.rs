@@ -13,6 +13,7 @@ mod lc3;
 mod measure;
 mod mistakes;
 mod page;
+mod pipeline;
 mod spim;
 mod term;
 mod typing;
@@ -21,6 +22,7 @@ const PARTS: &[(&str, fn())] = &[
     ("cachegrind", cachegrind::measure),
     ("spim", spim::measure),
     ("lc3", lc3::measure),
+    ("pipeline", pipeline::measure),
     ("assemblers", assemblers::measure),
     ("commands", commands::measure),
     ("explaining", explaining::measure),

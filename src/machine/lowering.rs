@@ -84,8 +84,8 @@ impl Instruction {
 pub struct Lowering {
     pub(super) instruction: Instruction,
     /// For the ISA's own use, such as which comparison last set the flags. It is carried from an
-    /// instruction to the next one that is certain to follow it, and is zero otherwise, so
-    /// lowering must be right with a zero memo too.
+    /// instruction whose operations have all run to the one that follows it, and is zero
+    /// otherwise, so lowering must be right with a zero memo too.
     pub memo: [u64; 4],
     stated_accesses: Option<u32>,
     temporaries: u8,

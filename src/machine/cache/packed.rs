@@ -11,6 +11,12 @@ use super::{Access, Geometry};
 use crate::machine::memory::PAGE;
 
 pub(super) const LAST_NAME: u32 = u16::MAX as u32;
+/// Without them, a sparse cache does less work.
+const HAS_VECTORS: bool = cfg!(any(
+    target_feature = "sse2",
+    target_feature = "neon",
+    target_feature = "simd128"
+));
 const LANES: usize = 8;
 const MOST_ROWS: usize = 2;
 const MOST_WAYS: usize = LANES * MOST_ROWS;
@@ -35,7 +41,8 @@ fn rows_in_set(geometry: Geometry) -> usize {
 
 impl Packed {
     pub(super) fn suits(geometry: Geometry) -> bool {
-        geometry.ways <= MOST_WAYS
+        HAS_VECTORS
+            && geometry.ways <= MOST_WAYS
             && geometry.sets.is_power_of_two()
             && geometry.line() <= PAGE
             && (PAGE..1 << 32).contains(&(geometry.line() * geometry.sets as u64))

@@ -2,10 +2,8 @@
 //! `trace` picks the path, `propagate`, `prune` and `frames` tidy it, and `select` makes the cells.
 
 mod actions;
-mod blocks;
-mod fields;
+mod cell;
 mod frames;
-mod kind;
 mod pairs;
 mod piped;
 mod propagate;

@@ -6,8 +6,9 @@ use super::actions::{
     Arithmetic, Block, Branch, Choose, Compare, Constant, Copy, Extend, FaultIf, Field, Form, Goto,
     Jump, Lea, Load, Masked, Signed, Store, WITHIN, WatchStack,
 };
+use super::cell::Cell;
 use super::run::{Fed, Run, Then, handler};
-use super::thread::{Cell, Handler};
+use super::thread::Handler;
 use crate::machine::{Alu, Cond, Width};
 
 macro_rules! numbers {

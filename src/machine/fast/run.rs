@@ -5,8 +5,9 @@ use std::hint::cold_path;
 use std::marker::PhantomData;
 
 use super::actions::Formula;
+use super::cell::Cell;
 use super::tally::Tally;
-use super::thread::{Action, Cell, Thread, Turn, UNLINKED};
+use super::thread::{Action, Thread, Turn, UNLINKED};
 use crate::machine::{Op, State, step};
 
 /// A fixed sequence of actions, on as many consecutive cells.
@@ -94,7 +95,7 @@ impl<A: Formula, B: Formula> Run for Fed<A, B> {
     const FIRST: TypeId = TypeId::of::<A>();
 
     fn matches(actions: &[TypeId], cells: &[Cell]) -> bool {
-        Then::<A, B>::matches(actions, cells) && cells[1].a == cells[0].to
+        Then::<A, B>::matches(actions, cells) && cells[1].a() == cells[0].to()
     }
 
     #[inline(always)]
@@ -105,9 +106,9 @@ impl<A: Formula, B: Formula> Run for Fed<A, B> {
         then: impl FnOnce(&mut State) -> usize,
     ) -> usize {
         let (first, second) = (&cells[0], &cells[1]);
-        let value = A::value(state.slots[first.a], state, first);
-        state.slots[first.to] = value;
-        state.slots[second.to] = B::value(value, state, second);
+        let value = A::value(state.slots[first.a()], state, first);
+        state.slots[first.to()] = value;
+        state.slots[second.to()] = B::value(value, state, second);
         then(state)
     }
 }
@@ -148,7 +149,7 @@ fn stay(cells: &[Cell]) -> usize {
 }
 
 #[inline(never)]
-fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
+pub(crate) fn slow<A: Action>(state: &mut State, cells: &[Cell], thread: &Thread) -> usize {
     let [cell, next, ..] = cells else {
         cold_path();
         return 0;

@@ -3,46 +3,15 @@
 //! An optimised build turns those calls into jumps. Nothing relies on that, since a slice of the
 //! run is short enough for the host's stack either way.
 
-use super::actions::Other;
-use super::run::handler;
+use super::cell::Cell;
 use super::trace::Step;
-use crate::machine::{Function, Slot, State};
+use crate::machine::{Function, State};
 
 /// Takes the cells from its own onwards, and gives how many were left where the slice ended.
 pub(crate) type Handler = fn(&mut State, &[Cell], &Thread) -> usize;
 
 pub(crate) const UNLINKED: u32 = u32::MAX;
 const JUMP_TARGETS: usize = 512;
-
-/// An operation with its operands ready to use.
-#[derive(Clone, Copy)]
-pub(crate) struct Cell {
-    pub handler: Handler,
-    pub constant: u64,
-    pub extra: u64,
-    /// What is applied last: the mask of a result or of an address, or an exit's cost.
-    pub tail: u64,
-    /// The cell at which an exit's target starts. Other cells have their own uses for it.
-    pub link: u32,
-    pub to: Slot,
-    pub a: Slot,
-    pub b: Slot,
-    pub shift: u8,
-}
-
-impl Cell {
-    pub(crate) const BLANK: Cell = Cell {
-        handler: handler::<Other>,
-        constant: 0,
-        extra: 0,
-        tail: 0,
-        link: UNLINKED,
-        to: Slot::ZERO,
-        a: Slot::ZERO,
-        b: Slot::ZERO,
-        shift: 0,
-    };
-}
 
 pub(crate) struct Thread {
     pub cells: Vec<Cell>,

@@ -32,7 +32,7 @@ fn edgy_test() -> impl Strategy<Value = Test> {
         .prop_map(|(cond, width, a, b)| Test::new(cond, width, a, b))
 }
 
-/// One operation, as a function of the slots that it writes and reads.
+/// An operation and its second operand; with none, an extension.
 fn link() -> impl Strategy<Value = (Option<Alu>, Width, Value)> {
     use Alu::{Add, And, Mul, Sar, Shl, Shr, Sub, Xor};
     let op = select(&[Shl, Shl, Shr, Sar, Mul, Add, Sub, Xor, And][..]);
@@ -117,8 +117,10 @@ fn block() -> impl Strategy<Value = Vec<Op>> {
     )
         .prop_map(|(order, slots, (end, before), [width, wide], stores)| {
             let lowest = DATA.start + end - 4 * before;
+            // Some offsets need more than 32 bits.
+            let far = u64::from(before == 5) << 40;
             let access = |index: u64| {
-                let offset = lowest + index * width.bytes();
+                let offset = (lowest + index * width.bytes()).wrapping_sub(far);
                 let address = Address::new(wide, TEMPORARY, offset as i64);
                 let (place, slot) = (
                     Place {
@@ -140,9 +142,11 @@ fn block() -> impl Strategy<Value = Vec<Op>> {
                     },
                 }
             };
-            let base = alu(Alu::And, Width::W64, TEMPORARY, slots[7], 8);
-            [base]
-                .into_iter()
+            let base = [
+                alu(Alu::And, Width::W64, TEMPORARY, slots[7], 8),
+                alu(Alu::Add, Width::W64, TEMPORARY, TEMPORARY, far),
+            ];
+            base.into_iter()
                 .chain(order.into_iter().map(access))
                 .collect()
         })

@@ -2,7 +2,8 @@
 
 use super::{width, write};
 use crate::machine::bus::{Attempt, Bus, key_mask, transfer};
-use crate::machine::fast::thread::{Action, Cell, Thread, Turn};
+use crate::machine::fast::cell::{BLANK, Cell, Draft, is_small};
+use crate::machine::fast::thread::{Action, Thread, Turn};
 use crate::machine::{Place, Slot, State, Width};
 
 /// What an address has besides its constant.
@@ -15,7 +16,7 @@ pub(crate) enum Form {
 }
 
 /// `None` for the rare access that no cell can make.
-pub(crate) fn addressing(place: Place) -> Option<(Form, Cell)> {
+pub(crate) fn addressing(place: Place) -> Option<(Form, Draft)> {
     let address = place.address;
     let is_doubled = place.width == Width::W16 && address.shift == 1;
     let form = match (address.base, address.index) {
@@ -23,21 +24,22 @@ pub(crate) fn addressing(place: Place) -> Option<(Form, Cell)> {
         (_, Slot::ZERO) => Form::Based,
         _ => Form::Indexed,
     };
-    let cell = Cell {
+    let cell = Draft {
         a: address.base,
         b: address.index,
         link: 1_u32.checked_shl(address.shift.into())?,
         constant: address.offset,
         tail: key_mask(address.width, place.width),
-        ..Cell::BLANK
+        ..BLANK
     };
-    place.mode.is_counted().then_some((form, cell))
+    let is_near = address.width < Width::W64 || is_small(address.offset);
+    (is_near && place.mode.is_counted()).then_some((form, cell))
 }
 
 #[inline(always)]
 fn sum<const FORM: usize>(state: &State, cell: &Cell) -> u64 {
-    let (base, index) = (state.slots[cell.a], state.slots[cell.b]);
-    cell.constant.wrapping_add(match FORM {
+    let (base, index) = (state.slots[cell.a()], state.slots[cell.b()]);
+    cell.small_constant().wrapping_add(match FORM {
         _ if FORM == Form::Based as usize => base,
         _ if FORM == Form::Doubled as usize => index << 1,
         _ => base.wrapping_add(index.wrapping_mul(cell.link.into())),
@@ -86,7 +88,7 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Store<WIDTH, F
         let value = if CONSTANT {
             cell.extra
         } else {
-            state.slots[cell.to]
+            state.slots[cell.to()]
         };
         transfer(bytes, width(WIDTH), Some(value));
         Turn::Next

@@ -3,8 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::{second, width, write};
-use crate::machine::fast::thread::{Action, Cell, Turn};
-use crate::machine::{Cond, Slot, State, Test, Value};
+use crate::machine::fast::cell::Cell;
+use crate::machine::fast::thread::{Action, Turn};
+use crate::machine::{Cond, Slot, State, Test, Value, Width};
 
 /// In place of a condition: `a` lies no more than `extra` above the constant, wrapping round. That
 /// is what most comparisons with a constant come to.
@@ -36,7 +37,11 @@ fn holds<const COND: usize, const WIDTH: usize, const CONSTANT: bool>(
     state: &State,
     cell: &Cell,
 ) -> bool {
-    let (a, b) = (state.slots[cell.a], second::<CONSTANT>(state, cell));
+    let is_narrow = !matches!(width(WIDTH), Width::W64);
+    let (a, b) = (
+        state.slots[cell.a()],
+        second::<CONSTANT>(state, cell, is_narrow),
+    );
     match COND {
         WITHIN => Cond::LeU.holds(width(WIDTH), a.wrapping_sub(b), cell.extra),
         _ => const { Cond::ALL[COND % WITHIN] }.holds(width(WIDTH), a, b),

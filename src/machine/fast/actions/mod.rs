@@ -10,7 +10,8 @@ pub(crate) use self::checks::{Branch, Choose, Compare, FaultIf, WITHIN, passing_
 pub(crate) use self::values::{
     Arithmetic, Constant, Copy, Extend, Field, Formula, Insert, Lea, Masked, Signed,
 };
-use super::thread::{Action, Cell, Thread, Turn};
+use super::cell::Cell;
+use super::thread::{Action, Thread, Turn};
 use crate::machine::{Slot, Stack, State, Width};
 
 #[inline(always)]
@@ -19,17 +20,17 @@ const fn width(index: usize) -> Width {
 }
 
 #[inline(always)]
-fn second<const CONSTANT: bool>(state: &State, cell: &Cell) -> u64 {
-    if CONSTANT {
-        cell.constant
-    } else {
-        state.slots[cell.b]
+fn second<const CONSTANT: bool>(state: &State, cell: &Cell, is_small: bool) -> u64 {
+    match (CONSTANT, is_small) {
+        (true, true) => cell.small_constant(),
+        (true, false) => cell.constant,
+        (false, _) => state.slots[cell.b()],
     }
 }
 
 #[inline(always)]
 fn write(state: &mut State, cell: &Cell, value: u64) -> Turn {
-    state.slots[cell.to] = value;
+    state.slots[cell.to()] = value;
     Turn::Next
 }
 
@@ -46,7 +47,7 @@ pub(crate) struct Jump;
 impl Action for Jump {
     #[inline(always)]
     fn quickly(state: &mut State, cell: &Cell) -> Turn {
-        Turn::Jump(state.slots[cell.a] & cell.constant)
+        Turn::Jump(state.slots[cell.a()] & cell.constant)
     }
 }
 
@@ -59,7 +60,7 @@ impl<const UP: bool> Action for WatchStack<UP> {
             grows_up: UP,
             ..state.bus.stack
         };
-        if stack.depth_at(state.slots[cell.to]) <= stack.deepest as i64 {
+        if stack.depth_at(state.slots[cell.to()]) <= stack.deepest as i64 {
             Turn::Next
         } else {
             Turn::Slow
@@ -67,10 +68,10 @@ impl<const UP: bool> Action for WatchStack<UP> {
     }
 }
 
-/// `link` picks the function, and the bytes of `extra` name its arguments' slots. It has no quick
-/// path, so that only its own handler saves registers.
-pub(crate) struct Compute;
-impl Action for Compute {
+/// `link` picks the function, and `a`, `b`, the shift and the constant name its arguments' slots.
+/// It has no quick path, so that only its own handler saves registers.
+pub(crate) struct Compute<const WIDE: bool>;
+impl<const WIDE: bool> Action for Compute<WIDE> {
     #[inline(always)]
     fn quickly(_: &mut State, _: &Cell) -> Turn {
         Turn::Slow
@@ -78,15 +79,14 @@ impl Action for Compute {
 
     #[inline(always)]
     fn less_quickly(state: &mut State, cell: &Cell, thread: &Thread) -> Turn {
-        let argument =
-            |index: usize| state.slots[Slot(cell.extra.to_le_bytes()[index])] & cell.tail;
+        let mask = if WIDE { u64::MAX } else { cell.tail };
         let value = thread.functions[cell.link as usize](
-            argument(0),
-            argument(1),
-            argument(2),
-            argument(3),
+            state.slots[cell.a()] & mask,
+            state.slots[cell.b()] & mask,
+            state.slots[Slot(cell.shift())] & mask,
+            state.slots[Slot(cell.small_constant() as u8)] & mask,
         );
-        write(state, cell, value & cell.tail)
+        write(state, cell, value & mask)
     }
 }
 

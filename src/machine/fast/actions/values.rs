@@ -1,7 +1,8 @@
 //! The cells that only compute a value.
 
 use super::{second, width, write};
-use crate::machine::fast::thread::{Action, Cell, Turn};
+use crate::machine::fast::cell::Cell;
+use crate::machine::fast::thread::{Action, Turn};
 use crate::machine::{Alu, State, Width};
 
 /// A cell that writes `to` with a function of `a`, and perhaps of other slots.
@@ -12,7 +13,7 @@ pub(crate) trait Formula: 'static {
 impl<F: Formula> Action for F {
     #[inline(always)]
     fn quickly(state: &mut State, cell: &Cell) -> Turn {
-        write(state, cell, F::value(state.slots[cell.a], state, cell))
+        write(state, cell, F::value(state.slots[cell.a()], state, cell))
     }
 }
 
@@ -48,7 +49,7 @@ impl Formula for Field {
     #[inline(always)]
     fn value(a: u64, _: &State, cell: &Cell) -> u64 {
         let raised = a.wrapping_mul(cell.constant) as i64;
-        raised.wrapping_shr(cell.shift.into()) as u64 & cell.tail
+        raised.wrapping_shr(cell.shift().into()) as u64 & cell.tail
     }
 }
 
@@ -57,17 +58,20 @@ pub(crate) struct Insert;
 impl Formula for Insert {
     #[inline(always)]
     fn value(a: u64, state: &State, cell: &Cell) -> u64 {
-        state.slots[cell.to] & !cell.constant | a << cell.shift & cell.constant
+        state.slots[cell.to()] & !cell.constant | a << cell.shift() & cell.constant
     }
 }
 
+/// A constant that is added at 64 bits must be small.
 pub(crate) struct Arithmetic<const OP: usize, const WIDTH: usize, const CONSTANT: bool>;
 impl<const OP: usize, const WIDTH: usize, const CONSTANT: bool> Formula
     for Arithmetic<OP, WIDTH, CONSTANT>
 {
     #[inline(always)]
     fn value(a: u64, state: &State, cell: &Cell) -> u64 {
-        const { Alu::ALL[OP] }.apply(width(WIDTH), a, second::<CONSTANT>(state, cell))
+        let (op, width) = (const { Alu::ALL[OP] }, width(WIDTH));
+        let is_small = matches!(op, Alu::Add) || !matches!(width, Width::W64);
+        op.apply(width, a, second::<CONSTANT>(state, cell, is_small))
     }
 }
 
@@ -79,8 +83,8 @@ impl<const OP: usize> Formula for Masked<OP> {
     fn value(a: u64, state: &State, cell: &Cell) -> u64 {
         let op = const { Alu::ALL[OP] };
         let b = match op {
-            Alu::Or | Alu::Xor => state.slots[cell.b] | cell.constant,
-            _ => state.slots[cell.b],
+            Alu::Or | Alu::Xor => state.slots[cell.b()] | cell.constant,
+            _ => state.slots[cell.b()],
         };
         op.apply(Width::W64, a, b) & cell.tail
     }
@@ -101,7 +105,7 @@ pub(crate) struct Lea;
 impl Formula for Lea {
     #[inline(always)]
     fn value(a: u64, state: &State, cell: &Cell) -> u64 {
-        let scaled = state.slots[cell.b].wrapping_mul(cell.extra);
+        let scaled = state.slots[cell.b()].wrapping_mul(cell.extra);
         a.wrapping_add(scaled).wrapping_add(cell.constant) & cell.tail
     }
 }

@@ -2,8 +2,8 @@
 
 use std::any::TypeId;
 
-use super::run::handler;
-use super::thread::{Action, Handler};
+use crate::machine::fast::run::{handler, slow};
+use crate::machine::fast::thread::{Action, Handler};
 
 /// An action, as a value.
 #[derive(Clone, Copy)]
@@ -17,6 +17,14 @@ impl Kind {
         Self {
             handler: handler::<A>,
             action: TypeId::of::<A>(),
+        }
+    }
+
+    /// For an action that has no quick path.
+    pub(super) fn slow<A: Action>() -> Self {
+        Self {
+            handler: slow::<A>,
+            ..Self::of::<A>()
         }
     }
 }

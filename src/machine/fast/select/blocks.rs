@@ -1,9 +1,9 @@
 //! Finds the loads or stores of words side by side with which a function saves its registers.
 
-use super::actions::{Block, addressing};
 use super::kind::{Kind, specialise};
-use super::thread::Cell;
-use super::trace::Step;
+use crate::machine::fast::actions::{Block, addressing};
+use crate::machine::fast::cell::Draft;
+use crate::machine::fast::trace::Step;
 use crate::machine::{Address, Op, Place, Slot, Value, Width};
 
 const LONGEST: usize = 5;
@@ -30,7 +30,7 @@ impl Word {
             } => (place, from, true),
             _ => return None,
         };
-        let is_plain = place.mode.is_counted() && place.address.index == Slot::ZERO;
+        let is_plain = addressing(place).is_some() && place.address.index == Slot::ZERO;
         (is_plain && place.width >= Width::W32).then_some(Self {
             place,
             slot,
@@ -54,7 +54,7 @@ impl Word {
 }
 
 /// A `Block` cell for the first few steps, and how many those are.
-pub(super) fn starting(steps: &[Step]) -> Option<(Kind, Cell, usize)> {
+pub(super) fn starting(steps: &[Step]) -> Option<(Kind, Draft, usize)> {
     let first = Word::of(steps.first()?)?;
     let (mut words, mut count) = ([first; LONGEST], 1);
     for word in steps[1..].iter().take(LONGEST - 1).map_while(Word::of) {
@@ -65,26 +65,25 @@ pub(super) fn starting(steps: &[Step]) -> Option<(Kind, Cell, usize)> {
         words[count] = word;
         count += 1;
     }
-    (2..=count)
-        .rev()
-        .find_map(|count| block(&mut words.clone()[..count]))
+    (2..=count).rev().find_map(|count| block(words, count))
 }
 
-fn block(words: &mut [Word]) -> Option<(Kind, Cell, usize)> {
+fn block(mut words: [Word; LONGEST], count: usize) -> Option<(Kind, Draft, usize)> {
+    let words = &mut words[..count];
     words.sort_unstable_by_key(Word::offset);
     let Word { place, stores, .. } = words[0];
     let touch = |pair: &[Word]| pair[1].offset().abs_diff(pair[0].offset()) == place.width.bytes();
     words.windows(2).all(touch).then_some(())?;
     let kind = match place.width {
-        Width::W32 => kind::<{ Width::W32 as usize }>(words.len(), stores),
-        _ => kind::<{ Width::W64 as usize }>(words.len(), stores),
+        Width::W32 => kind::<{ Width::W32 as usize }>(count, stores),
+        _ => kind::<{ Width::W64 as usize }>(count, stores),
     };
     let slots = words.iter().rev();
-    let cell = Cell {
+    let cell = Draft {
         extra: slots.fold(0, |bytes, word| bytes << 8 | u64::from(word.slot.0)),
         ..addressing(place)?.1
     };
-    Some((kind, cell, words.len()))
+    Some((kind, cell, count))
 }
 
 fn kind<const WIDTH: usize>(count: usize, stores: bool) -> Kind {

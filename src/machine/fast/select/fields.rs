@@ -1,6 +1,6 @@
 //! Puts shifts, extensions and products by constants in the one form of a `Field` cell.
 
-use super::thread::Cell;
+use crate::machine::fast::cell::{BLANK, Draft};
 use crate::machine::{Alu, Op, Slot, Value, Width};
 
 /// `to = (from * factor >> shift) & mask`, where the shift keeps the sign.
@@ -67,14 +67,14 @@ impl Shifting {
         })
     }
 
-    pub(super) fn cell(self) -> Cell {
-        Cell {
+    pub(super) fn cell(self) -> Draft {
+        Draft {
             to: self.to,
             a: self.from,
             constant: self.factor,
             shift: self.shift as u8,
             tail: self.mask,
-            ..Cell::BLANK
+            ..BLANK
         }
     }
 }
