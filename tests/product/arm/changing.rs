@@ -6,7 +6,7 @@ use crate::common::{Folder, GRADE, assert_found, lines, short_test};
 
 /// Puts `mul r0, r2, r2` in the place of `mov r0, #1`.
 const SQUARING: &str =
-    "_start: mov r2, #7 | ldr r1, =0xE0000292 | str r1, spot | spot: mov r0, #1 | end: b end";
+    "_start: mov r2, #7 | ldr r1, =0xE0000292 | str r1, spot | isb | spot: mov r0, #1 | end: b end";
 
 #[test]
 #[rustfmt::skip]
@@ -16,15 +16,17 @@ fn a_bare_program_runs_what_it_has_stored() {
         // One byte of a loop that has run often.
         ("_start: mov r2, #200 | again: add r0, r0, #1 | cmp r2, #101 | moveq r1, #3 | strbeq r1, again | subs r2, #1 | bne again | b .", 400),
         // The new instruction reads flags that the old code had no use for.
-        ("_start: mov r1, #0 | ldr r3, =0x03A00009 | cmp r1, #0 | str r3, spot | spot: cmp r1, #1 | b .", 9),
+        ("_start: mov r1, #0 | ldr r3, =0x03A00009 | cmp r1, #0 | str r3, spot | isb | spot: cmp r1, #1 | b .", 9),
         // A block that starts in data and ends in code, with write-back.
         ("_start: adr r4, n | ldr r2, =0xE3A00005 | stmia r4!, {r1, r2} | b spot | n: .word 0 | spot: mov r0, #1 | adr r5, n | sub r5, r4, r5 | add r0, r5 | b .", 13),
         // A branch, and then a load, where there was neither.
-        ("_start: ldr r1, =0xEA000000 | str r1, a | ldr r1, =0xE59F0000 | str r1, c | a: nop | b . | c: nop | b . | .word 77", 77),
+        ("_start: ldr r1, =0xEA000000 | str r1, a | ldr r1, =0xE59F0000 | str r1, c | isb | a: nop | b . | c: nop | b . | .word 77", 77),
+        // With no branch between, the old instruction has been fetched, and runs once more.
+        ("_start: mov r2, #2 | ldr r1, =0xE280000A | again: str r1, spot | nop | spot: add r0, r0, #1 | subs r2, #1 | bne again | b .", 11),
         // The place of the last branch is still the end.
         ("_start: mov r0, #3 | str r0, end | end: b end", 3),
         // A stack that grows down into the code.
-        ("_start: ldr r1, =0xE3A00002 | ldr r2, =0xE2800004 | adr sp, end | push {r2} | push {r1} | nop | nop | end: b end", 6),
+        ("_start: ldr r1, =0xE3A00002 | ldr r2, =0xE2800004 | adr sp, end | push {r2} | push {r1} | isb | nop | nop | end: b end", 6),
     ] {
         let test = short_test("arm", "", &format!("expect.registers = {{ r0 = {r0} }}"), source);
         assert_eq!(test["passed"], true, "{source}: {test:#}");
@@ -36,7 +38,7 @@ fn a_failure_is_told_which_line_was_overwritten() {
     let test = short_test("arm", "", "expect.registers = { r0 = 1 }", SQUARING);
     let all = json!([test["problems"], test["notes"]]).to_string();
     assert!(
-        all.contains("overwrites the instruction of line 4"),
+        all.contains("overwrites the instruction of line 5"),
         "{test:#}"
     );
 }
@@ -53,7 +55,7 @@ fn data_in_the_programs_way_runs_as_it_stands() {
 #[rustfmt::skip]
 fn a_stored_instruction_gets_round_no_rule() {
     let test = short_test("arm", "rules.forbid = ['mul']", "expect.registers = { r0 = 49 }", SQUARING);
-    assert_found(&test["problems"], "rule", 4, &["stored itself"]);
+    assert_found(&test["problems"], "rule", 5, &["stored itself"]);
     let source = ".ORIG x3000 | LD R1, WORD | ST R1, SPOT | SPOT ADD R0, R0, #0 | HALT | WORD .FILL x903F | .END";
     let test = short_test("lc3", "rules.forbid = ['not']", "expect.registers = { r0 = -1 }", source);
     assert_found(&test["problems"], "rule", 4, &["stored itself"]);

@@ -1,6 +1,9 @@
 //! Carries out one word as it stands in memory: code that was overwritten, a store that overwrites
 //! code, and data on the way to more code.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use super::{BRANCH_TO_ITSELF, Code, is_harmless};
 use crate::asm::{Line, LineKind};
 use crate::isa::arm::process::has_board_memory;
@@ -23,9 +26,24 @@ impl Program for Word<'_> {
     }
 }
 
+/// Instructions that were fetched before a store changed them, by address. As in QEMU, fetching
+/// runs ahead as far as the next branch, `svc` or `isb`.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Fetched(BTreeMap<u64, u32>);
+
+const MOST_FETCHED_AHEAD: u64 = 512;
+/// What looking at one of those is charged.
+const WORK_PER_FETCH: u64 = 64;
+const ISB: u32 = 0xF57F_F06F;
+
+fn word_in_memory(guest: &Guest<'_>, address: u64) -> u32 {
+    guest.state().memory().peek_number(address, 4) as u32
+}
+
 pub(super) fn step(code: &Code, guest: &mut Guest<'_>) -> Result<(), Stop> {
     let pc = guest.next - 4;
-    let word = guest.state().memory().peek_number(pc, 4) as u32;
+    let fetched = guest.world().kept::<Fetched>().0.remove(&pc);
+    let word = fetched.unwrap_or_else(|| word_in_memory(guest, pc));
     let assembled = word_at(&code.image, pc);
     let is_changed = assembled != Some(word);
     if code.instruction_line(pc).is_some() {
@@ -105,16 +123,46 @@ fn store(code: &Code, guest: &mut Guest<'_>, address: u64, bytes: &[u8]) -> Resu
         return guest.write(address, bytes);
     };
     guest.note_overwritten(line.loc.line);
+    let ahead = fetched_ahead(code, guest, address + bytes.len() as u64)?;
     for (at, &byte) in (address..).zip(bytes) {
         if code.instruction_line(at).is_none() {
             guest.write_number(at, W8, byte.into())?;
             continue;
         }
-        let mut word = (guest.state().memory().peek_number(at & !3, 4) as u32).to_le_bytes();
-        word[at as usize % 4] = byte;
-        guest.rewrite(at & !3, W32, u32::from_le_bytes(word).into());
+        let (start, old) = (at & !3, word_in_memory(guest, at & !3));
+        let mut new = old.to_le_bytes();
+        new[at as usize % 4] = byte;
+        let new = u32::from_le_bytes(new);
+        if new != old && ahead.contains(&start) {
+            guest
+                .world()
+                .kept::<Fetched>()
+                .0
+                .entry(start)
+                .or_insert(old);
+        }
+        guest.rewrite(start, W32, new.into());
     }
     Ok(())
+}
+
+/// The addresses that have been fetched beyond this instruction, of those below `end`.
+fn fetched_ahead(code: &Code, guest: &mut Guest<'_>, end: u64) -> Result<Range<u64>, Stop> {
+    let (start, mut lowering) = (guest.next, Lowering::default());
+    let end = end.min(start + 4 * MOST_FETCHED_AHEAD);
+    for pc in (start..end).step_by(4) {
+        guest.work(WORK_PER_FETCH)?;
+        let (word, next) = (word_in_memory(guest, pc), pc + 4);
+        let leaves = |op: &Op| match *op {
+            Op::Branch { target, .. } => target != next,
+            _ => matches!(op, Op::Jump { .. } | Op::Trap { .. } | Op::Halt),
+        };
+        let lowered = lowering.lower(&Word(code, word), pc, guest.state().stack());
+        if word == ISB || lowered.map_or(true, |it| it.ops.iter().any(leaves)) {
+            return Ok(start..next);
+        }
+    }
+    Ok(start..end)
 }
 
 impl Code {
