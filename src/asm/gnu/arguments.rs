@@ -148,6 +148,7 @@ pub(super) fn bind<'a>(
     parameters: &'a [Parameter],
     given: &[Argument<'a>],
     all: Words<'a>,
+    keeps_quotes: bool,
 ) -> Parsed<Vec<&'a [u8]>> {
     let mut texts: Vec<&[u8]> = parameters
         .iter()
@@ -164,6 +165,7 @@ pub(super) fn bind<'a>(
                 break;
             }
             (None, Some(_)) if words.tokens.is_empty() => {}
+            (None, Some(_)) if keeps_quotes => texts[position] = words.rest(0),
             (None, Some(_)) => texts[position] = argument.unquoted(),
             (None, None) => {
                 return Err(Problem::new(format!(

@@ -25,8 +25,8 @@ pub(super) struct Macros {
     /// A GNU macro's name is kept in lower case, since it may be used in any.
     named: FxHashMap<Box<[u8]>, Vec<Rc<Macro>>>,
     expansions: usize,
-    /// Under `.altmacro`, an argument `%expression` is passed as its value.
-    evaluates_arguments: bool,
+    /// Under `.altmacro`, an argument `%expression` is passed as its value, and text in its quotes.
+    is_alternative: bool,
 }
 
 impl Macros {
@@ -93,7 +93,7 @@ impl Driver<'_> {
                 return outcome;
             }
             b".exitm" if self.origin.in_macro.is_some() => self.leaving = Leaving::Macro,
-            b".altmacro" | b".noaltmacro" => self.macros.evaluates_arguments = name == b".altmacro",
+            b".altmacro" | b".noaltmacro" => self.macros.is_alternative = name == b".altmacro",
             b".purgem" => _ = self.macros.named.remove(&lowered(words.text(1))[..]),
             b".endm" | b".end_macro" | b".endmacro" | b".endr" | b".exitm" => {
                 return Err(Problem::new(format!(
@@ -239,7 +239,7 @@ impl Driver<'_> {
     }
 
     fn value_of<'t>(&mut self, argument: &'t [u8]) -> Parsed<Cow<'t, [u8]>> {
-        if !self.macros.evaluates_arguments || !argument.starts_with(b"%") {
+        if !self.macros.is_alternative || !argument.starts_with(b"%") {
             return Ok(argument.into());
         }
         let mut tokens = Vec::new();
@@ -305,7 +305,7 @@ impl Driver<'_> {
                 .map(|argument| argument.words.rest(0))
                 .collect()
         } else {
-            bind(&chosen.parameters, &given, rest)?
+            bind(&chosen.parameters, &given, rest, self.macros.is_alternative)?
         };
         let values: Vec<_> = arguments
             .iter()

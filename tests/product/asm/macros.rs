@@ -7,6 +7,10 @@ fn altmacro_passes_the_value_of_an_expression() {
     let macros = ".altmacro\n.macro zero n\nli x\\n, 0\n.endm\n.set i, 5\n";
     let uses = ".rept 2\nzero %i+1\n.set i, i+2\n.endr";
     assert_eq!(code([macros, uses].concat()), code("li x6, 0\nli x8, 0"));
+    assert_eq!(
+        data(".altmacro\n.macro say text\n.ascii \\text\n.endm\nsay \"a b\""),
+        b"a b"
+    );
 }
 
 #[test]
