@@ -1,5 +1,6 @@
 //! The fast engine. It compiles the code that a run reaches, a trace at a time, to threaded code:
-//! `trace` picks the path, `propagate`, `prune` and `frames` tidy it, and `select` makes the cells.
+//! `trace` picks the path, `propagate`, `prune`, `stubs` and `frames` tidy it, `select` makes the
+//! cells, and `pairs` fuses them.
 
 mod actions;
 mod cell;
