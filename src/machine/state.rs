@@ -141,6 +141,11 @@ impl State {
         self.instructions
     }
 
+    /// What system and library calls have done so far, in about the bytes that they handled.
+    pub(crate) fn library_work(&self) -> u64 {
+        self.work
+    }
+
     /// Accesses so far, by [`super::Level`].
     pub fn served(&self) -> [u64; 4] {
         match &self.bus.model {

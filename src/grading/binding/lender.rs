@@ -81,6 +81,10 @@ impl Lender {
         })
     }
 
+    pub(crate) fn loans(&self) -> usize {
+        self.loans.len()
+    }
+
     /// Gives a process an understudy for each loan. One that cannot be linked is left out, so its
     /// tests run on the submission's own functions.
     pub(crate) fn lend(&self, sources: &Sources, process: &mut Process) {

@@ -5,62 +5,63 @@ use std::sync::Arc;
 
 use smallvec::smallvec;
 
-use super::offers::{MOST_WORDS, Offers, distinct};
+use super::offers::Offers;
 use super::place::Place;
-use super::{Change, Idea, Row, RowKind, ideas};
-use crate::asm::outline::TokenKind;
+use super::{Change, FLAGS, Idea, Row, RowKind, ideas};
 
 /// How many of the program's own lines are tried again elsewhere.
 const MOST_COPIED: usize = 80;
 
-struct Addition {
-    text: Arc<str>,
-    weight: f32,
-    idea: &'static Idea,
-    /// The register that it is about.
-    subject: u128,
+pub(super) struct Addition {
+    pub text: Arc<str>,
+    pub weight: f32,
+    /// How much more urgent it is for setting what is unset, or reading what is unread.
+    pub need: f32,
+    pub idea: &'static Idea,
+    /// The register that it is about, and whether it does no more than set that.
+    pub subject: u128,
+    pub only_sets: bool,
     /// The rows that it is a copy of.
-    copied: Vec<usize>,
+    pub copied: Vec<usize>,
 }
 
-impl<'a> Offers<'a> {
+impl Offers<'_> {
     pub(super) fn additions(&mut self, function: &Range<usize>) {
-        if self.leads.gaps[function.start..=function.end]
-            .iter()
-            .all(|&gap| gap == 0.0)
-        {
+        let (rows, leads) = (&self.listing.rows, self.leads);
+        let gaps = leads.gaps[function.start..=function.end].iter();
+        let most = gaps.fold(0.0, |most, it| it.max(most));
+        if most == 0.0 {
             return;
         }
-        let rows = &self.listing.rows;
-        let mut all = self.phrased(&rows[function.clone()]);
-        for index in function.clone() {
+        let mut all = self.phrased(&rows[function.clone()], most * Place::BEST);
+        for index in function.clone().filter(|&at| leads.rows[at] > 0.0) {
             self.in_place_of(index, &all);
         }
         all.extend(self.copies(function));
-        let loops: Vec<_> = rows[function.clone()]
+        let back = rows[function.clone()]
             .iter()
-            .filter(|row| row.acts.jumps_back())
-            .filter_map(|row| row.acts.target)
-            .collect();
+            .filter(|row| row.acts.jumps_back());
+        let loops: Vec<_> = back.filter_map(|row| row.acts.target).collect();
         let first = function.start + usize::from(rows[function.start].kind == RowKind::Label);
         for gap in first..=function.end {
-            if self.leads.gaps[gap] == 0.0 || gap > 0 && rows[gap - 1].acts.leaves {
+            if leads.gaps[gap] == 0.0 || gap > 0 && rows[gap - 1].acts.leaves {
                 continue;
             }
-            let place = Place::of(
-                &rows[function.start..gap],
-                &rows[gap..function.end],
-                &loops,
-                self.reference,
-            );
-            for addition in &all {
-                let weight =
-                    addition.weight * place.suits(addition.idea) * self.likeness(addition, gap);
-                let suspicion = self.leads.gaps[gap] * self.need_of(addition.subject);
-                self.offer(weight, suspicion, addition.idea, || {
-                    let text = addition.text.clone();
-                    smallvec![Change::Insert { gap, text }]
-                });
+            let (before, after) = (&rows[function.start..gap], &rows[gap..function.end]);
+            let place = Place::of(before, after, &loops, self.reference);
+            let is_vain =
+                |it: &Addition| it.only_sets && (it.subject | FLAGS) & leads.live[gap] == 0;
+            for addition in all.iter().filter(|it| !is_vain(it)) {
+                let weight = addition.weight * place.suits(addition) * self.likeness(addition, gap);
+                self.offer(
+                    weight,
+                    leads.gaps[gap] * addition.need,
+                    addition.idea,
+                    || {
+                        let text = addition.text.clone();
+                        smallvec![Change::Insert { gap, text }]
+                    },
+                );
             }
         }
     }
@@ -84,123 +85,6 @@ impl<'a> Offers<'a> {
                 },
             );
         }
-    }
-
-    /// The registers and variables that a function works with.
-    pub(super) fn holders(&self, function: &'a [Row]) -> Vec<&'a str> {
-        let (reference, abi) = (self.reference, self.reference.abi);
-        if abi.idioms.immediate_form.is_some() {
-            let registers = function
-                .iter()
-                .flat_map(|row| row.words(TokenKind::Register));
-            return distinct(self.data_names.iter().copied().chain(registers), MOST_WORDS);
-        }
-        let used = distinct(
-            function
-                .iter()
-                .flat_map(|row| row.words(TokenKind::Register)),
-            2 * MOST_WORDS,
-        );
-        let known = used.iter().fold(0, |all, name| all | reference.bit(name));
-        let others = self
-            .conventional()
-            .into_iter()
-            .filter(|slot| known & slot.register_bit() == 0);
-        let all = used
-            .into_iter()
-            .chain(others.filter_map(|slot| reference.name_of(slot, None)));
-        all.filter(|name| reference.bit(name) != 0)
-            .take(MOST_WORDS + 4)
-            .collect()
-    }
-
-    fn phrased(&self, function: &'a [Row]) -> Vec<Addition> {
-        let (reference, abi) = (self.reference, self.reference.abi);
-        let is_float = |name: &&str| reference.register(name).is_some_and(|it| it.float);
-        let (floats, mut holders): (Vec<_>, Vec<_>) =
-            self.holders(function).into_iter().partition(is_float);
-        holders.retain(|name| reference.bit(name) & abi.stack_pointer.register_bit() == 0);
-        let places = function.iter().flat_map(|row| {
-            let bracketed = row.operands.iter().filter(|it| row.is_bracketed(it));
-            bracketed.map(|it| row.spelt(it.span))
-        });
-        let places = distinct(places, MOST_WORDS / 2);
-        let labels = function
-            .iter()
-            .filter(|row| row.kind == RowKind::Label)
-            .map(Row::name);
-        let labels = distinct(labels, MOST_WORDS);
-        let entries = self
-            .listing
-            .functions
-            .iter()
-            .filter_map(|rows| self.listing.rows[rows.start].defined());
-        let uncalled = distinct(
-            entries.filter(|name| self.unused_names.contains(name)),
-            MOST_WORDS,
-        );
-        let touched = function
-            .iter()
-            .fold(0, |all, row| all | row.acts.reads | row.acts.writes);
-        let choices = [
-            ("{r}", &holders),
-            ("{f}", &floats),
-            ("{s}", &holders),
-            ("{g}", &floats),
-            ("{m}", &places),
-            ("{l}", &labels),
-            ("{d}", &self.data_names),
-            ("{u}", &uncalled),
-        ];
-        let mut all = Vec::new();
-        for &(phrases, weight, slip) in reference.habits.lines.iter().copied().flatten() {
-            let idea = Idea::of(slip);
-            for phrase in phrases.split(" | ") {
-                let phrase = phrase.replace("{w}", &abi.word.bytes().to_string());
-                let mut texts = vec![(phrase.clone(), "")];
-                for (hole, words) in choices.iter().filter(|(hole, _)| phrase.contains(hole)) {
-                    let filled = texts.iter().flat_map(|(text, first): &(String, &'a str)| {
-                        let others = words.iter().filter(move |word| *word != first);
-                        others.map(move |&word| {
-                            (
-                                text.replace(hole, word),
-                                if first.is_empty() { word } else { *first },
-                            )
-                        })
-                    });
-                    texts = filled.collect();
-                }
-                all.extend(texts.into_iter().map(|(text, first)| {
-                    Addition {
-                        subject: match first {
-                            "" => text
-                                .split([' ', ','])
-                                .map(|word| reference.bit(word))
-                                .fold(0, |all, it| all | it),
-                            _ => reference.bit(first),
-                        },
-                        weight: match phrase.contains("{d}") {
-                            true => text
-                                .split([' ', ',', '[', ']', '$'])
-                                .map(|word| self.want_of(word))
-                                .fold(1.0, f32::max)
-                                .powi(2),
-                            false => 1.0,
-                        } * if idea == ideas::NO_START
-                            && touched & reference.bit(first) != reference.bit(first)
-                        {
-                            weight * 0.4
-                        } else {
-                            weight
-                        },
-                        text: text.into(),
-                        idea,
-                        copied: Vec::new(),
-                    }
-                }));
-            }
-        }
-        all
     }
 
     /// The program's own lines again, and those that undo them.
@@ -239,7 +123,9 @@ impl<'a> Offers<'a> {
                     text: text.into(),
                     weight,
                     idea,
+                    need: self.need_of(row.acts.writes),
                     subject: row.acts.writes,
+                    only_sets: false,
                     copied,
                 });
             };

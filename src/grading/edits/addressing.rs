@@ -35,7 +35,10 @@ impl Offers<'_> {
                 };
                 let inner = format!("{star}{inner}");
                 put(self, 0.8, ideas::ADDRESS, operand.span, &inner);
-            } else if !is_bracketed && !is_number && operand.tokens.len() == 1 {
+            } else if !is_bracketed
+                && (!is_number || row.acts.loads && close.is_empty())
+                && operand.tokens.len() == 1
+            {
                 put(
                     self,
                     0.6,

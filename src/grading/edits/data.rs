@@ -59,7 +59,7 @@ impl Offers<'_> {
                             .into()
                     }
                     _ => {
-                        let share = if row.operands.len() > 2 { 0.1 } else { 0.5 };
+                        let share = if row.operands.len() > 2 { 0.1 } else { 0.8 };
                         near(value)
                             .into_iter()
                             .map(|it| (it.0, it.1 * share, it.2))
@@ -71,7 +71,10 @@ impl Offers<'_> {
         }
         for token in row.tokens().take(2 * MOST_VALUES) {
             match token.kind {
-                TokenKind::String => self.other_texts(index, token.span),
+                TokenKind::String => {
+                    self.other_texts(index, token.span);
+                    self.other_conversions(index, token.span);
+                }
                 TokenKind::Name if row.acts.addresses.is_empty() => {
                     for name in self.data_names.clone() {
                         self.replace(index, 0.2, ideas::OPERAND, row.with(&[(token.span, name)]));
@@ -119,6 +122,30 @@ impl Offers<'_> {
                 .any(|it| it.name == ".balign")
         {
             self.replace(index, 0.9, ideas::ALIGNMENT, format!(".balign 4\n{text}"));
+        }
+    }
+
+    /// Another conversion in a format for `printf` or `scanf`.
+    fn other_conversions(&mut self, index: usize, span: Span) {
+        const CONVERSIONS: [&str; 10] = ["d", "ld", "u", "lu", "c", "s", "x", "f", "lf", "lld"];
+        let row = &self.listing.rows[index];
+        let written = row.spelt(span);
+        for (at, _) in written.match_indices('%').take(MOST_VALUES) {
+            let (start, rest) = written.split_at(at + 1);
+            let mut own = CONVERSIONS.iter();
+            let Some((old, rest)) = own.find_map(|it| Some((it, rest.strip_prefix(it)?))) else {
+                continue;
+            };
+            for new in CONVERSIONS {
+                let is_resized = new.trim_start_matches('l') == old.trim_start_matches('l');
+                let text = row.with(&[(span, &format!("{start}{new}{rest}"))]);
+                self.replace(
+                    index,
+                    if is_resized { 0.7 } else { 0.25 },
+                    ideas::FORMAT,
+                    text,
+                );
+            }
         }
     }
 

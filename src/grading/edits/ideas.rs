@@ -78,6 +78,7 @@ ideas! {
     ROOM Data "how many bytes does this need?";
     TERMINATOR Data "how does the code that reads this text know where it ends?";
     TEXT Data "is this exactly the text that is expected, spaces and line breaks included?";
+    FORMAT Data "what sort and size of value does each `%` stand for?";
     ALIGNMENT Data "at what sort of address must this data start?";
     EXTRA Extra;
     MISPLACED Misplaced;

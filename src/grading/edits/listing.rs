@@ -9,6 +9,9 @@ use crate::asm::{FileId, Image, LineKind, Loc, Role, SegmentKind, Span};
 use crate::grading::binding::program::Program;
 use crate::machine::Flow;
 
+/// A longer one is taken in pieces, since the edits of a function grow with the square of its length.
+const LONGEST_FUNCTION: usize = 256;
+
 pub(crate) struct Listing {
     /// The code in the order of the source, and then data, constants and the bodies of macros.
     pub rows: Vec<Row>,
@@ -156,6 +159,9 @@ fn functions(rows: &[Row]) -> Vec<Range<usize>> {
         }
     }
     starts.push(rows.len());
-    let all = starts.windows(2).map(|pair| pair[0]..pair[1]);
-    all.filter(|rows| !rows.is_empty()).collect()
+    let pieces = |pair: &[usize]| {
+        let (starts, end) = ((pair[0]..pair[1]).step_by(LONGEST_FUNCTION), pair[1]);
+        starts.map(move |start| start..end.min(start + LONGEST_FUNCTION))
+    };
+    starts.windows(2).flat_map(pieces).collect()
 }

@@ -14,32 +14,33 @@ mod moves;
 mod numbers;
 mod offers;
 mod operands;
+mod phrases;
 mod place;
 mod reference;
 mod rewrites;
 mod row;
 mod saves;
 mod slots;
+mod sorts;
+mod spread;
 mod widths;
 
-pub(crate) use change::Change;
-pub(crate) use change::Edit;
+pub(crate) use change::{Change, Edit};
 pub(crate) use ideas::Idea;
 pub(crate) use listing::{Listing, code_by_line};
 pub(crate) use numbers::numbers_in;
 pub(crate) use offers::{Leads, Offers};
 pub(crate) use reference::Reference;
-pub(crate) use row::Row;
-pub(crate) use row::RowKind;
+pub(crate) use row::{Acts, FLAGS, Row, RowKind};
 
-/// Every edit that `leads` makes worth a try, the most urgent first. Some may not assemble.
+/// Every edit to which `leads` gives one of these urgencies, the most urgent first. Some may not assemble.
 pub(crate) fn edits(
     listing: &Listing,
     reference: &Reference,
     leads: &Leads,
-    floor: f32,
+    urgencies: std::ops::Range<f32>,
 ) -> Vec<Edit> {
-    let mut offers = Offers::new(listing, reference, leads, floor);
+    let mut offers = Offers::new(listing, reference, leads, urgencies);
     for (index, row) in listing.rows.iter().enumerate() {
         match row.kind {
             _ if leads.rows[index] == 0.0 => {}

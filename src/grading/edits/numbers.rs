@@ -105,6 +105,7 @@ fn of_constant(number: Number, others: &[i128]) -> Vec<Guess> {
         (value - 48 * sign, 0.1, ideas::CHARACTER),
     ]);
     all.extend([-32, -10, 10, 32].map(|by| (value + by, 0.04, ideas::CONSTANT)));
+    all.extend([value * 10, value / 10].map(|other| (other, 0.05, ideas::CONSTANT)));
     all.extend([-4, 4].map(|by| (value + by, 0.06, ideas::CONSTANT)));
     let letters = if number.is_character || value.abs() >= 10 {
         0.06

@@ -1,5 +1,7 @@
 //! Gathers the edits that are worth a try.
 
+use std::ops::Range;
+
 use smallvec::{SmallVec, smallvec};
 
 use super::{Change, Edit, Idea, Listing, Reference, RowKind};
@@ -17,8 +19,12 @@ pub(crate) struct Leads {
     pub rows: Vec<f32>,
     /// The same for the gap before each row of code, and for the one after the last.
     pub gaps: Vec<f32>,
+    /// For each gap, the registers whose values there are yet to be read.
+    pub live: Vec<u128>,
     /// The registers that are read before they are set.
     pub unset: u128,
+    /// Those that a row sets in vain.
+    pub unread: u128,
     /// The text that was expected, and the one that was printed.
     pub output: Option<(String, String)>,
 }
@@ -30,7 +36,7 @@ pub(crate) struct Offers<'a> {
     /// The names of data, constants and variables.
     pub(super) data_names: Vec<&'a str>,
     pub(super) unused_names: Vec<&'a str>,
-    floor: f32,
+    urgencies: Range<f32>,
     edits: Vec<Edit>,
 }
 
@@ -39,7 +45,7 @@ impl<'a> Offers<'a> {
         listing: &'a Listing,
         reference: &'a Reference,
         leads: &'a Leads,
-        floor: f32,
+        urgencies: Range<f32>,
     ) -> Self {
         Self {
             listing,
@@ -47,9 +53,13 @@ impl<'a> Offers<'a> {
             leads,
             data_names: data_names(listing),
             unused_names: listing.unused_names(),
-            floor,
+            urgencies,
             edits: Vec::new(),
         }
+    }
+
+    pub(super) fn is_urgent(&self, urgency: f32) -> bool {
+        urgency >= self.urgencies.start
     }
 
     pub(super) fn offer(
@@ -60,7 +70,7 @@ impl<'a> Offers<'a> {
         changes: impl FnOnce() -> SmallVec<[Change; 1]>,
     ) {
         let urgency = weight * suspicion;
-        if urgency <= self.floor {
+        if !self.urgencies.contains(&urgency) {
             return;
         }
         self.edits.push(Edit {
@@ -71,7 +81,7 @@ impl<'a> Offers<'a> {
         });
         if self.edits.len() == MOST_KEPT {
             self.sort();
-            self.floor = self.edits[MOST_KEPT / 2].urgency;
+            self.urgencies.start = self.edits[MOST_KEPT / 2].urgency.next_up();
             self.edits.truncate(MOST_KEPT / 2);
         }
     }
@@ -91,6 +101,15 @@ impl<'a> Offers<'a> {
             1.0
         } else {
             8.0
+        }
+    }
+
+    /// How much likelier an edit is for reading one of these registers.
+    pub(super) fn use_for(&self, registers: u128) -> f32 {
+        if registers & self.leads.unread == 0 {
+            1.0
+        } else {
+            4.0
         }
     }
 

@@ -125,6 +125,12 @@ impl Reference {
     }
 
     fn fits(&self, form: &Form, line: &str, operands: &[outline::Operand]) -> bool {
+        // What follows an address, as in `[x0], 4`, is a part of it in a form.
+        let is_address = |it: &outline::Operand| line[it.span.range()].ends_with(']');
+        let operands = match operands.iter().position(is_address) {
+            Some(at) if at + 1 == form.operands.len() => &operands[..=at],
+            _ => operands,
+        };
         let is_short = operands.len() < form.operands.len();
         let wanted = || {
             form.operands

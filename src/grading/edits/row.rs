@@ -7,6 +7,9 @@ use crate::asm::outline::{Operand, Token, TokenKind};
 use crate::isa::Process;
 use crate::machine::{Flow, Op, Part, Value};
 
+/// In a set of registers, it stands for any flag.
+pub(crate) const FLAGS: u128 = 1 << 127;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RowKind {
     /// A label in code.
@@ -44,6 +47,9 @@ pub(crate) struct Acts {
     pub has_slot: bool,
     pub traps: bool,
     pub stores: bool,
+    pub loads: bool,
+    /// Whether it reads or writes any.
+    pub flags: bool,
     pub loads_from_stack: bool,
 }
 
@@ -62,6 +68,7 @@ impl Acts {
             acts.writes |= instruction.writes;
             acts.flow = instruction.flow;
             acts.has_slot |= instruction.part == Part::Head;
+            acts.flags |= instruction.flags != 0;
             let (is_plain, mut may_pass) = (instruction.flow == Flow::Plain, false);
             for op in &instruction.ops {
                 match *op {
@@ -75,8 +82,10 @@ impl Acts {
                     Op::Halt => acts.leaves = true,
                     Op::Trap { .. } => acts.traps = true,
                     Op::Store { .. } => acts.stores |= is_plain,
-                    Op::Load { place, .. } if place.address.base == process.abi().stack_pointer => {
-                        acts.loads_from_stack |= is_plain;
+                    Op::Load { place, .. } => {
+                        acts.loads = true;
+                        acts.loads_from_stack |=
+                            is_plain && place.address.base == process.abi().stack_pointer;
                     }
                     _ => {}
                 }
@@ -88,6 +97,20 @@ impl Acts {
     /// Whether it calls a function or the system.
     pub(crate) fn calls(&self) -> bool {
         self.flow == Flow::Call || self.traps
+    }
+
+    /// Whether the next row always follows it at once.
+    pub(crate) fn runs_straight(&self) -> bool {
+        self.flow == Flow::Plain && self.target.is_none() && !self.leaves && !self.traps
+    }
+
+    pub(crate) fn only_sets_registers(&self) -> bool {
+        self.runs_straight() && !self.stores
+    }
+
+    /// The registers that it may change.
+    pub(crate) fn set(&self) -> u128 {
+        self.writes | if self.flags { FLAGS } else { 0 }
     }
 
     pub(crate) fn jumps_back(&self) -> bool {

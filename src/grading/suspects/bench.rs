@@ -10,16 +10,18 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::detours::{Detour, Detours};
-use super::trials::{Outcome, Trials};
+use super::detours::{Detour, Detours, Misprint, Tally};
+use super::input::Outcome;
+use super::trials::Trials;
+use super::version::Focus;
+use super::work;
+use crate::asm::outline::TokenKind;
 use crate::asm::{Loc, Span};
 use crate::grading::binding::program::{Program, Submission};
-use crate::grading::edits::{Change, Listing, Reference, RowKind, code_by_line};
+use crate::grading::edits::{Acts, Change, Listing, Reference, Row, RowKind, code_by_line};
 
 /// How often lines that do not assemble are weeded out before a bench is given up.
 const MOST_ASSEMBLIES: usize = 8;
-/// The price of a new line.
-const TEXT: u64 = 100;
 
 /// Whether each text that has been met assembles.
 pub(crate) type Verdicts = FxHashMap<Arc<str>, bool>;
@@ -30,7 +32,7 @@ pub(crate) struct Bench<'l> {
     reference: &'l Reference,
     /// Where each row of code lies. A label has the empty range at the next instruction.
     rows: Vec<Range<u64>>,
-    texts: FxHashMap<Arc<str>, Range<u64>>,
+    texts: FxHashMap<Arc<str>, Acts>,
     /// The addresses of the new lines, which the last instruction's follower comes after.
     added: Range<u64>,
     last: usize,
@@ -61,7 +63,7 @@ impl<'l> Bench<'l> {
             .collect();
         texts.sort_unstable();
         texts.dedup();
-        trials.spend(TEXT * texts.len() as u64);
+        trials.spend(work::TEXT * texts.len() as u64);
         texts.retain(|text| {
             *verdicts
                 .entry(text.clone())
@@ -111,16 +113,13 @@ impl<'l> Bench<'l> {
                     _ => code.get(&row.span.loc)?.clone(),
                 };
             }
-            let texts = texts
-                .into_iter()
-                .zip(lines)
-                .filter_map(|(text, lines)| Some((text, of(lines)?)));
+            let mut program = trials.load(sources, image);
+            // What an instruction does can depend on where the stack is.
+            program.process.reset(None);
+            let acts = |(text, lines)| Some((text, Acts::of(&program.process, of(lines)?)));
             return Some(Self {
-                texts: texts.collect(),
-                program: Program {
-                    sources,
-                    process: trials.grader.bound.load(image.into()),
-                },
+                texts: texts.into_iter().zip(lines).filter_map(acts).collect(),
+                program,
                 listing,
                 reference,
                 rows,
@@ -131,20 +130,23 @@ impl<'l> Bench<'l> {
         None
     }
 
+    /// What a change's new lines do, if they assemble.
+    pub(crate) fn acts(&self, change: &Change) -> Option<&Acts> {
+        self.texts
+            .get(&unscoped(self.listing, self.reference, change)?)
+    }
+
     /// `None` if one of the new lines does not assemble.
     pub(crate) fn detours<'c>(
         &self,
+        trials: &Trials<'_>,
         changes: impl Iterator<Item = &'c Change> + Clone,
     ) -> Option<Detours> {
         let code = self.listing.code();
         let mut entering: SmallVec<[_; 4]> = SmallVec::new();
         let mut leaving: SmallVec<[usize; 4]> = SmallVec::new();
         for change in changes {
-            let new = || {
-                self.texts
-                    .get(&unscoped(self.listing, self.reference, change)?)
-                    .cloned()
-            };
+            let new = || Some(self.acts(change)?.addresses.clone());
             match *change {
                 Change::Replace { row, .. } => entering.push((row, new()?, false)),
                 Change::Insert { gap, .. } => entering.push((gap, new()?, false)),
@@ -155,6 +157,7 @@ impl<'l> Bench<'l> {
             }
             leaving.extend((!matches!(change, Change::Insert { .. })).then(|| change.row()));
         }
+        trials.spend(work::DETOURS_FOR_ROW * code.len() as u64);
         // The program's start is as good as a label.
         let mut all = Vec::with_capacity(code.len() + 4);
         let mut next = self.added.end;
@@ -193,26 +196,55 @@ impl<'l> Bench<'l> {
             .filter(|it| turning.contains(&it.at))
             .collect();
         kept.sort_by_key(|detour| detour.at == detour.to);
-        Some(Detours(kept))
+        let passing = entering.iter().flat_map(|it| self.jumps_past(it.0));
+        Some(Detours {
+            all: kept,
+            passing: passing.collect(),
+        })
     }
 
+    /// The rows that name a label just after a gap, where another lies just before it.
+    fn jumps_past(&self, gap: usize) -> impl Iterator<Item = Range<u64>> {
+        let code = self.listing.code();
+        let is_label = |row: &&Row| row.kind == RowKind::Label;
+        let later = code[gap..].iter().take_while(is_label);
+        let is_between = code[..gap].last().filter(is_label).is_some();
+        later.filter(move |_| is_between).flat_map(move |label| {
+            let names_it = move |row: &Row| {
+                row.acts.target == Some(label.acts.addresses.start)
+                    && row.words(TokenKind::Name).any(|name| name == label.name())
+            };
+            let rows = code.iter().zip(&self.rows);
+            rows.filter(move |it| names_it(it.0)).map(|it| it.1.clone())
+        })
+    }
+
+    /// Runs for at most `most` instructions. It gives nothing if the output goes wrong sooner than
+    /// it did, and the outcome of `focus` if it goes wrong in the very same way.
     pub(crate) fn run(
         &mut self,
         trials: &Trials<'_>,
         detours: &Detours,
         input: usize,
         most: u64,
-    ) -> Outcome {
-        let mut work = 0;
+        focus: &Focus,
+    ) -> Option<Outcome> {
+        let misprint = focus.misprint.filter(|_| input == focus.input);
+        let mut tally = Tally {
+            marks: trials.inputs[input].marks.as_deref(),
+            before: misprint.map(|it| (it, &*focus.printed)),
+            ..Tally::default()
+        };
         let run = trials.run_with(&mut self.program, input, |process| {
-            detours.follow(&mut process.machine, most, &mut work)
+            detours.follow(&mut process.machine, most, &mut tally)
         });
         let outcome = trials.outcome(&self.program.process, input, run.as_ref());
-        let accesses = run.map_or(0, |run| {
-            run.cost.l1 + run.cost.l2 + run.cost.l3 + run.cost.ram
-        });
-        trials.spend((outcome.length + work) / 2 + accesses);
-        outcome
+        trials.spend((outcome.length + tally.operations) / 2);
+        match tally.given_up {
+            None => Some(outcome),
+            Some(Misprint::Same) => Some(focus.outcome),
+            Some(Misprint::Sooner) => None,
+        }
     }
 }
 

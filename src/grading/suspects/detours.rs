@@ -1,18 +1,20 @@
 //! Runs a program that, on coming to certain addresses, goes on at others.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use smallvec::SmallVec;
 
-use crate::machine::{Flow, Instruction, Machine, Observer, Op, Route, State, Stop, Transfer};
-
-/// The price of a system or library call, in operations.
-const TRAP: u64 = 60;
+use super::input::Progress;
+use crate::machine::{
+    Effect, Flow, Instruction, Machine, Observer, Op, Route, State, Stop, Transfer,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Arrival {
     Falling,
     Jumping,
+    /// To the later of two labels that have had a line put between them.
+    JumpingPast,
     Returning,
 }
 
@@ -24,60 +26,109 @@ pub(crate) struct Detour {
     pub is_label: bool,
 }
 
-pub(crate) struct Detours(pub SmallVec<[Detour; 8]>);
+pub(crate) struct Detours {
+    /// Those that lead elsewhere are first.
+    pub all: SmallVec<[Detour; 8]>,
+    /// The instructions that arrive [`Arrival::JumpingPast`].
+    pub passing: Vec<Range<u64>>,
+}
 
 impl Detours {
     fn from(&self, at: u64, arrival: Arrival) -> Option<u64> {
         let find = |is_label| {
-            self.0
+            self.all
                 .iter()
                 .find(|it| it.at == at && it.is_label == is_label)
         };
         let detour = match arrival {
             Arrival::Falling => find(false),
             Arrival::Jumping => find(true).or_else(|| find(false)),
+            Arrival::JumpingPast => None,
             Arrival::Returning => find(false).or_else(|| find(true)),
         };
         detour.map(|detour| detour.to)
     }
 
-    /// Adds to `work` for each operation.
-    pub(crate) fn follow(&self, machine: &mut Machine, most: u64, work: &mut u64) -> Stop {
-        let mut to = self.from(machine.state.pc, Arrival::Jumping);
+    pub(crate) fn follow(&self, machine: &mut Machine, most: u64, tally: &mut Tally<'_>) -> Stop {
+        let mut watch = Watch {
+            detours: self,
+            places: self.all.iter().fold(0, |all, it| all | place(it.at)),
+            tally,
+            has_jumped: false,
+            to: self.from(machine.state.pc, Arrival::Jumping),
+        };
         loop {
-            machine.state.pc = to.unwrap_or(machine.state.pc);
-            let mut watch = Watch {
-                detours: self,
-                work,
-                has_jumped: false,
-                to: None,
-            };
+            machine.state.pc = watch.to.take().unwrap_or(machine.state.pc);
             match machine.observe(most, &mut watch) {
-                Stop::Paused if watch.to.is_some() => to = watch.to,
+                Stop::Paused if watch.to.is_some() => {}
                 stop => return stop,
             }
         }
     }
 }
 
-struct Watch<'d> {
+/// One of 128 bits for an address, so that most addresses are ruled out at once.
+#[inline(always)]
+fn place(address: u64) -> u128 {
+    1 << ((address ^ address >> 7) % 128)
+}
+
+/// Why a run is not worth finishing.
+#[derive(Clone, Copy)]
+pub(crate) enum Misprint {
+    Sooner,
+    Same,
+}
+
+/// What a run has done so far.
+#[derive(Default)]
+pub(crate) struct Tally<'t> {
+    pub operations: u64,
+    /// The output that is expected, less white space.
+    pub marks: Option<&'t [u8]>,
+    /// Where the output went wrong with no edit, if it did, and all of it.
+    pub before: Option<(Progress, &'t [u8])>,
+    pub progress: Progress,
+    pub given_up: Option<Misprint>,
+}
+
+impl Tally<'_> {
+    fn misprint(&mut self, printed: &[u8]) -> Option<Misprint> {
+        if self.progress.advance(self.marks?, printed) {
+            return None;
+        }
+        match self.before {
+            Some((_, all)) if all.starts_with(printed) => Some(Misprint::Same),
+            Some((wrong, _)) if wrong.right_marks <= self.progress.right_marks => {
+                self.marks = None;
+                None
+            }
+            _ => Some(Misprint::Sooner),
+        }
+    }
+}
+
+struct Watch<'d, 't> {
     detours: &'d Detours,
-    work: &'d mut u64,
+    places: u128,
+    tally: &'d mut Tally<'t>,
     has_jumped: bool,
     to: Option<u64>,
 }
 
-impl Observer for Watch<'_> {
+impl Observer for Watch<'_, '_> {
     /// A transfer cannot tell whether a branch to the very next instruction was taken.
     #[inline(always)]
     fn op(&mut self, state: &State, op: &Op) {
-        *self.work += if matches!(op, Op::Trap { .. }) {
-            TRAP
-        } else {
-            1
-        };
+        self.tally.operations += 1;
         if let Op::Branch { test, .. } = op {
             self.has_jumped = test.holds(&state.slots);
+        }
+    }
+
+    fn effect(&mut self, state: &State, effect: &Effect) {
+        if let Effect::Wrote { file: None, .. } = effect {
+            self.tally.given_up = self.tally.misprint(&state.output.stdout);
         }
     }
 
@@ -85,14 +136,23 @@ impl Observer for Watch<'_> {
     fn after(
         &mut self,
         state: &State,
-        _: &Instruction,
+        instruction: &Instruction,
         transfer: Option<Transfer>,
     ) -> ControlFlow<()> {
         let has_jumped = std::mem::take(&mut self.has_jumped);
-        if self.detours.0.iter().all(|detour| detour.at != state.pc) {
+        if self.tally.given_up.is_some() {
+            return ControlFlow::Break(());
+        } else if self.places & place(state.pc) == 0 {
             return ControlFlow::Continue(());
         }
+        let passes = || {
+            self.detours
+                .passing
+                .iter()
+                .any(|it| it.contains(&instruction.pc))
+        };
         let arrival = match transfer {
+            Some(it) if (it.taken || has_jumped) && passes() => Arrival::JumpingPast,
             Some(it) if it.kind == Flow::Return || it.route == Route::Trap => Arrival::Returning,
             Some(it) if it.taken || has_jumped => Arrival::Jumping,
             _ => Arrival::Falling,

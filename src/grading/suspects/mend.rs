@@ -36,16 +36,16 @@ pub(crate) struct Mend {
     pub changes: Changes,
     /// [`Certainty::MendsAll`] stands for every way of passing them all.
     pub reach: Certainty,
-    /// How likely it is to be what a tutor would do, before its oddness is counted.
-    pub weight: f32,
-    /// See [`Version::oddness`].
-    pub oddness: f32,
+    /// How likely it is to be what a tutor would do.
+    pub worth: f32,
 }
 
 pub(crate) struct Found {
     pub mends: Vec<Mend>,
     /// The lines at which an edit brings the failure nearer to passing, each with how much that counts.
     pub gains: Vec<(Loc, f32)>,
+    /// How suspect each row is.
+    pub suspicions: Vec<f32>,
 }
 
 impl Changes {
@@ -109,11 +109,11 @@ impl Mend {
             (reach, ..) => reach,
         }
     }
+}
 
-    /// Its weight, less for all by which it is odder than `usual`.
-    pub(crate) fn worth(&self, usual: f32) -> f32 {
-        const LEFT_BY_A_TENTH: f32 = 0.87;
-        let tenths = (10.0 * (self.oddness - usual)).clamp(0.0, 40.0).round() as usize;
-        (0..tenths).fold(self.weight, |worth, _| worth * LEFT_BY_A_TENTH)
-    }
+/// What is left of a weight for so much oddness. Powers would differ from machine to machine.
+pub(crate) fn discount(oddness: f32) -> f32 {
+    const LEFT_BY_A_FIFTIETH: f32 = 0.972_5;
+    let fiftieths = (50.0 * oddness).clamp(0.0, 250.0).round() as usize;
+    (0..fiftieths).fold(1.0, |left, _| left * LEFT_BY_A_FIFTIETH)
 }

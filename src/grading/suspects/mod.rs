@@ -5,14 +5,23 @@
 
 mod bench;
 mod detours;
+mod input;
+mod leads;
 mod mend;
+mod oddness;
+mod proofs;
 mod ranking;
 mod refused;
 mod search;
+mod second_slip;
+mod shortcuts;
 mod sieve;
+mod slice;
 mod trace;
+mod tracer;
 mod trials;
 mod version;
+mod work;
 
 use self::ranking::{Ranking, Report};
 use self::refused::refused;
@@ -62,11 +71,10 @@ impl Grader {
             .iter()
             .flat_map(|test| &test.problems)
             .filter(is_public);
-        let findings = problems
-            .clone()
-            .chain(failed.iter().flat_map(|test| &test.notes));
-        let reports: Vec<_> = findings
-            .flat_map(|found| Report::of(found, submission))
+        let notes = failed.iter().flat_map(|test| &test.notes);
+        let findings = problems.clone().map(|it| (it, false));
+        let reports: Vec<_> = (findings.chain(notes.map(|it| (it, true))))
+            .flat_map(|(found, is_note)| Report::of(found, is_note, submission))
             .collect();
         let mut visible = self.all_tests();
         visible.retain(|chosen| !chosen.test.hidden);
@@ -80,9 +88,7 @@ impl Grader {
             return Some(refused);
         }
         let version = Version::new(&trials, submission.clone())?;
-        if version.listing.code == 0
-            || version.focus.is_none() && version.failures().next().is_some()
-        {
+        if version.listing.code == 0 || version.focus.is_none() && version.failures() > 0 {
             return None;
         }
         let named: Vec<_> = reports.iter().map(|report| report.loc).collect();

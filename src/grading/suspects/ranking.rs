@@ -16,12 +16,16 @@ pub(crate) const MOST_NAMED: usize = 3;
 const WORTH_NAMING: f32 = 0.002;
 /// What a mend still counts for other lines, once one of its own has been named.
 const AFTER_NAMING: f32 = 0.05;
+/// Hints count in full only beside a mend that is worth one over this.
+const TRUST: f32 = 10.0;
+/// The score of a line that breaks a rule.
+const RULE: f32 = 100.0;
 /// The score of a line that is merely on the failure's path.
 const ON_PATH: f32 = 0.000_3;
 /// What an edit counts for that only brings the failure nearer to passing.
-const GAIN: f32 = 0.01;
+const GAIN: f32 = 0.06;
 /// What each further mend in the same place adds. Many are one idea, spelt in other ways.
-const AGREEMENT: f32 = 0.18;
+const AGREEMENT: f32 = 0.35;
 
 /// A finding's line, and how likely it is to be the one at fault.
 pub(crate) struct Report {
@@ -33,16 +37,23 @@ pub(crate) struct Report {
 
 impl Report {
     /// One for each of the submission's lines that a problem or note of a failed test names.
-    pub(crate) fn of(found: &Finding, submission: &Submission) -> Vec<Self> {
+    pub(crate) fn of(found: &Finding, is_note: bool, submission: &Submission) -> Vec<Self> {
         let (weight, cause) = match found.kind {
             Kind::OverBudget | Kind::Assembly => return Vec::new(),
-            Kind::Rule if found.step.is_none() => (10.0, Cause::Rule),
+            Kind::Rule if found.step.is_none() => (RULE, Cause::Rule),
             Kind::CallOrJump => (0.2, Cause::Call),
-            Kind::StaleRegister => (0.06, Cause::Unsaved),
+            Kind::StaleRegister => (0.02, Cause::Unsaved),
             Kind::Uninitialised => (0.01, Cause::Operand),
             Kind::LostReturnAddress | Kind::ClobberedRegister => (0.005, Cause::Unsaved),
             Kind::BelowStack | Kind::CallerFrame | Kind::StackImbalance => (0.003, Cause::Stack),
+            Kind::WrongOutput => (0.000_1, Cause::Unknown),
             _ => (0.001, Cause::Unknown),
+        };
+        // Right programs earn notes too.
+        let weight = if is_note && found.kind == Kind::ClobberedRegister {
+            weight / 10.0
+        } else {
+            weight
         };
         let certainty = if cause == Cause::Rule {
             Certainty::Refused
@@ -91,13 +102,17 @@ pub(crate) struct Ranking<'r> {
 
 impl<'r> Ranking<'r> {
     pub(crate) fn new(version: &'r Version, found: &'r Found, reports: &'r [Report]) -> Self {
-        let oddities = found.mends.iter().map(|mend| mend.oddness);
-        let usual = oddities.fold(version.oddness(), f32::min);
-        let mends = found.mends.iter().map(|mend| (mend, mend.worth(usual)));
-        let rows = version.listing.rows.iter().zip(version.leads(&[]).rows);
+        let mends = found.mends.iter().map(|mend| (mend, mend.worth));
+        let rows = version.listing.rows.iter().zip(&found.suspicions);
         let on_path = rows.map(|(row, suspicion)| (row.span.loc, ON_PATH * suspicion));
         let gains = found.gains.iter().map(|&(loc, gain)| (loc, GAIN * gain));
         let reported = reports.iter().map(|report| (report.loc, report.weight));
+        // However slight a mend is, one that passes every test says more than a hint does.
+        let whole = found
+            .mends
+            .iter()
+            .find(|mend| mend.reach == Certainty::MendsAll);
+        let trust = whole.map_or(1.0, |mend| (TRUST * mend.worth).min(1.0));
         let mut ranking = Self {
             version,
             reports,
@@ -112,7 +127,8 @@ impl<'r> Ranking<'r> {
                     .or_insert(score);
             }
             for (loc, score) in best {
-                *ranking.hints.entry(loc).or_default() += score;
+                *ranking.hints.entry(loc).or_default() +=
+                    score * if score < RULE { trust } else { 1.0 };
             }
         }
         ranking
@@ -168,22 +184,22 @@ impl<'r> Ranking<'r> {
         let reports = self.reports.iter().rev().filter(|report| report.loc == loc);
         let report = reports.max_by(|a, b| a.weight.total_cmp(&b.weight));
         if let Some((mend, pointer, worth)) = best
-            && report.is_none_or(|it| it.weight < 10.0 * worth)
+            && report.is_none_or(|it| {
+                it.weight < RULE && mend.reach == Certainty::MendsAll || it.weight < 10.0 * worth
+            })
         {
             return Some(mended(at, mend, pointer));
         } else if let Some(report) = report.filter(|it| it.certainty != Certainty::Ran) {
             return Some(Suspect::new(at, report.certainty, report.cause));
         }
-        let mut rows = self
-            .version
-            .listing
-            .rows
-            .iter()
-            .zip(&self.version.focus.as_ref()?.trace.rows);
-        let (_, seen) = rows.rfind(|(row, _)| row.span.loc == loc)?;
-        let certainty = match seen {
-            _ if seen.bearing > 0.0 => Certainty::OnPath,
-            _ if seen.ran => Certainty::Ran,
+        let (rows, trace) = (
+            &self.version.listing.rows,
+            &self.version.focus.as_ref()?.trace,
+        );
+        let row = rows.iter().rposition(|row| row.span.loc == loc)?;
+        let certainty = match () {
+            _ if trace.parts[row].bearing > 0.0 => Certainty::OnPath,
+            _ if trace.rows[row].ran() => Certainty::Ran,
             _ => return None,
         };
         Some(Suspect::new(at, certainty, Cause::Unknown))

@@ -1,46 +1,30 @@
 //! Bounded runs of the visible tests, and the meter of work that bounds the whole search.
 
-use std::borrow::Cow;
 use std::cell::Cell;
+use std::sync::Arc;
 
-use crate::asm::Assembled;
-use crate::asm::Sources;
+use super::input::{Input, Outcome};
+use super::work;
+use crate::asm::{Assembled, Image, Sources};
+use crate::diagnose::{Finding, Kind};
+use crate::grading::binding::bound_lab::BoundLab;
 use crate::grading::binding::program::{Program, Submission};
-use crate::grading::case::run::{Case, Run};
+use crate::grading::case::run::Run;
 use crate::grading::marking::choice::Chosen;
 use crate::grading::marking::grader::Grader;
-use crate::grading::result::{Difference, Graded};
+use crate::grading::result::Graded;
 use crate::grading::setup::Setup;
 use crate::grading::values::layout::Layout;
-use crate::grading::values::streams::contents;
 use crate::isa::Process;
-use crate::machine::{Resource, Stop};
-
-/// Work is counted in instructions of the exact engine. These are the prices of other things.
-const RUN: u64 = 400;
-const COMPILING: u64 = 2_000;
-const FAST_INSTRUCTIONS_FOR_ONE: u64 = 6;
-const BYTES_OF_MEMORY_FOR_ONE: u64 = 128;
-const SOURCE_BYTE: u64 = 2;
-const STATEMENT: u64 = 30;
-/// Placing or comparing one value, beyond those that the price of a run covers.
-const VALUE: u64 = 40;
-const VALUES_IN_A_RUN: usize = 200;
+use crate::machine::{Hierarchy, Resource, Stop};
 
 /// The inputs of one test that are tried, besides one that is known to fail.
 const MOST_INPUTS: usize = 10;
 /// A run may take this long, or four times as long as the submission's longest.
 const LEAST_PATIENCE: u64 = 150_000;
-
-pub(crate) struct Input<'g> {
-    /// Its place among the visible tests.
-    pub test: usize,
-    pub case: Case<'g>,
-    /// The text that it expects to be printed.
-    output: Vec<u8>,
-    /// How many values it gives and expects.
-    values: usize,
-}
+const MOST_PATIENCE: u64 = 12_000_000;
+/// A shorter run is over before compiling it would pay.
+const STEPPED: u64 = 2_000;
 
 pub(crate) struct Trials<'g> {
     pub grader: &'g Grader,
@@ -48,19 +32,13 @@ pub(crate) struct Trials<'g> {
     pub inputs: Vec<Input<'g>>,
     /// The most instructions that any run may take.
     pub patience: u64,
+    /// How many of the tests the submission passes.
+    pub passed: usize,
+    /// The lab with the plainest caches and no pipeline, since trials ask only for answers.
+    plain: BoundLab,
+    /// Whether the memory just past a program's own is refused, as it was in the failure.
+    is_fenced: bool,
     spent: Cell<u64>,
-}
-
-/// How a run of one input ended.
-#[derive(Clone, Copy)]
-pub(crate) struct Outcome {
-    pub is_right: bool,
-    /// Whether it came to its end with no fault.
-    pub ended: bool,
-    pub was_cut_short: bool,
-    pub length: u64,
-    /// It grows as more of what was expected is there.
-    pub closeness: f32,
 }
 
 impl<'g> Trials<'g> {
@@ -68,11 +46,9 @@ impl<'g> Trials<'g> {
     pub(crate) fn new(grader: &'g Grader, visible: &'g [Chosen<'g>], graded: &Graded) -> Self {
         let layout = Layout::of(grader.isa().abi());
         let (mut inputs, mut longest) = (Vec::new(), 0);
+        let results = || graded.tests.iter().filter(|it| !it.hidden);
         for (test, chosen) in visible.iter().enumerate() {
-            let result = graded
-                .tests
-                .iter()
-                .find(|it| !it.hidden && it.name == *chosen.test.name);
+            let result = results().find(|it| it.name == *chosen.test.name);
             let told = result
                 .and_then(|it| it.repeat)
                 .map_or(0, |it| it.number as usize - 1);
@@ -80,30 +56,28 @@ impl<'g> Trials<'g> {
             longest = longest.max(ended.and_then(|it| it.cost).map_or(0, |it| it.instructions));
             let cases = chosen.cases.iter().enumerate();
             for (_, answer) in cases.filter(|&(at, _)| at < MOST_INPUTS || at == told) {
-                let case = Case::new(&chosen.test, Cow::Borrowed(answer));
-                let expected = (0..case.test.steps.len()).flat_map(|step| case.expectations(step));
-                let mut values = 0;
-                let wanted = expected.clone().flat_map(|expect| expect.values());
-                for value in wanted.chain(case.test.inputs()) {
-                    value.walk(&mut |_| values += 1);
-                }
-                let printed = expected.filter_map(|expect| expect.stdout.as_ref());
-                let output = printed.flat_map(|text| contents(text, layout)).collect();
-                let input = Input {
-                    test,
-                    case,
-                    output,
-                    values,
-                };
+                let input = Input::new((test, &chosen.test), answer, layout);
                 inputs.push((result.is_none_or(|it| it.passed), input));
             }
         }
         inputs.sort_by_key(|(passed, _)| *passed);
+        let mut plain = BoundLab {
+            hierarchy: Hierarchy::default(),
+            ..grader.bound.clone()
+        };
+        // The bound on a library's work follows from this limit.
+        let patience = (4 * longest).clamp(LEAST_PATIENCE, MOST_PATIENCE);
+        plain.limits.instructions = plain.limits.instructions.min(patience);
+        let strays = |all: &[Finding]| all.iter().any(|it| it.kind == Kind::BadAddress);
         Self {
             grader,
             visible,
             inputs: inputs.into_iter().map(|(_, input)| input).collect(),
-            patience: LEAST_PATIENCE.max(4 * longest),
+            patience,
+            passed: results().filter(|it| it.passed).count(),
+            plain,
+            is_fenced: results().any(|it| strays(&it.problems))
+                && !results().any(|it| strays(&it.notes)),
             spent: Cell::new(0),
         }
     }
@@ -112,13 +86,6 @@ impl<'g> Trials<'g> {
     pub(crate) fn call_alike(&self, one: usize, other: usize) -> bool {
         let called = |input: usize| self.inputs[input].case.test.steps[0].call.as_deref();
         called(one) == called(other)
-    }
-
-    /// Whether a test takes a function from the solution. Trials run the submission's own in its
-    /// place, so only [`Self::grade`] can then tell which tests pass.
-    pub(crate) fn any_borrows(&self) -> bool {
-        let mut tests = self.visible.iter();
-        tests.any(|chosen| !chosen.test.from_solution.is_empty())
     }
 
     pub(crate) fn spent(&self) -> u64 {
@@ -130,46 +97,54 @@ impl<'g> Trials<'g> {
     }
 
     pub(crate) fn assemble(&self, submission: &Submission) -> (Sources, Assembled) {
-        let (sources, assembled) = self.grader.bound.assemble(submission);
-        let text: usize = sources.files().iter().map(|file| file.text.len()).sum();
-        self.spend(SOURCE_BYTE * text as u64);
-        match &assembled {
-            Ok(image) => {
-                let bytes: usize = image.segments.iter().map(|it| it.bytes.len()).sum();
-                self.spend(STATEMENT * image.lines().len() as u64 + bytes as u64 / 16);
-            }
-            Err(errors) => self.spend(text as u64 + COMPILING * errors.len() as u64),
-        }
+        let (sources, assembled) = self.plain.assemble(submission);
+        self.spend(self.linkings() * work::assembling(&sources, &assembled));
         (sources, assembled)
+    }
+
+    /// A program is assembled again with each set of functions that it borrows.
+    fn linkings(&self) -> u64 {
+        let loans = self.plain.lender.as_ref().map_or(0, |it| it.loans());
+        1 + 3 * loans as u64
+    }
+
+    pub(crate) fn load(&self, sources: Sources, image: Image) -> Program {
+        self.spend(self.linkings() * work::MACHINE);
+        let process = self.plain.load_for_tests(&sources, Arc::new(image));
+        Program { sources, process }
     }
 
     pub(crate) fn build(&self, submission: &Submission) -> Option<Program> {
         let (sources, image) = self.assemble(submission);
-        let process = self.grader.bound.load(image.ok()?.into());
-        self.spend(COMPILING);
-        Some(Program { sources, process })
+        Some(self.load(sources, image.ok()?))
     }
 
     /// The real verdict on the visible tests, with budgets, rules and notes.
     pub(crate) fn grade(&self, submission: &Submission) -> Graded {
-        const WATCHING: u64 = 6;
+        /// The instructions of a verdict that observers see.
+        const MOST_WATCHED: u64 = 300_000;
         let graded = self.grader.grade_on(submission, self.visible, true);
-        let lengths = graded
-            .tests
-            .iter()
-            .map(|it| it.cost.map_or(0, |cost| cost.instructions));
-        for (length, chosen) in lengths.clone().zip(self.visible) {
-            let each = RUN + length / FAST_INSTRUCTIONS_FOR_ONE;
-            self.spend(COMPILING + each * chosen.cases.len() as u64);
+        let costs = graded.tests.iter().map(|it| it.cost.unwrap_or_default());
+        for (cost, chosen) in costs.clone().zip(self.visible) {
+            let each = work::real_run(&self.grader.bound.hierarchy, &cost);
+            self.spend(work::COMPILING + each * chosen.cases.len() as u64);
         }
-        self.spend(WATCHING * lengths.sum::<u64>().min(100_000));
+        let watched = costs.map(|cost| cost.instructions).sum::<u64>();
+        self.spend(work::WATCHED_INSTRUCTION * watched.min(MOST_WATCHED));
         graded
     }
 
-    /// On the fast engine.
+    /// On whichever engine is the quicker.
     pub(crate) fn run(&self, program: &mut Program, input: usize, most: u64) -> Option<Run> {
-        let run = self.run_with(program, input, |process| process.machine.run_until(most))?;
-        self.spend((run.cost.instructions + 2 * run.cost.l1) / FAST_INSTRUCTIONS_FOR_ONE);
+        let run = self.run_with(program, input, |Process { machine, .. }| {
+            match machine.observe(most.min(STEPPED), &mut ()) {
+                Stop::Paused => machine.run_until(most),
+                stop => stop,
+            }
+        })?;
+        let length = run.cost.instructions;
+        self.spend(2 * length.min(STEPPED) + work::fast(length));
+        self.spend(work::COMPILING * u64::from(length > STEPPED));
         Some(run)
     }
 
@@ -180,79 +155,33 @@ impl<'g> Trials<'g> {
         input: usize,
         mut run_step: impl FnMut(&mut Process) -> Stop,
     ) -> Option<Run> {
-        self.spend(RUN);
-        let case = &self.inputs[input].case;
+        let Input { case, values, .. } = &self.inputs[input];
+        let screen = self.plain.fittings.screen.as_ref();
+        let pixels = screen.map_or(0, |it| u64::from(it.width * it.height));
+        self.spend(work::RUN + work::VALUE * values + pixels / work::PIXELS_FOR_ONE);
         let setup = Setup::new(&mut program.process, &program.sources, &case.test).ok()?;
-        let values = self.inputs[input].values + setup.placed.len();
-        self.spend(VALUE * values.saturating_sub(VALUES_IN_A_RUN) as u64);
-        let run = program.finish_with(case, setup, |process| match run_step(process) {
+        self.spend(work::VALUE * setup.placed.len() as u64);
+        let devices = &mut program.process.state_mut().world.devices;
+        devices.fence_if(self.is_fenced);
+        let mut run = program.finish_with(case, setup, |process| match run_step(process) {
             Stop::Paused => Stop::Limit(Resource::Instructions),
             stop => stop,
         });
-        let state = program.process.state();
-        self.spend(state.memory().touched() / BYTES_OF_MEMORY_FOR_ONE);
-        self.spend(state.output.stdout.len() as u64);
+        run.is_fenced = self.is_fenced;
+        self.spend(work::traces(&program.process, &run.cost));
         Some(run)
     }
 
     /// The machine must still hold the end of `run`.
     pub(crate) fn outcome(&self, process: &Process, input: usize, run: Option<&Run>) -> Outcome {
         let printed = &process.state().output.stdout;
-        Outcome {
-            is_right: run.is_some_and(Run::is_right),
-            ended: run.is_some_and(|run| run.fault.is_none()),
-            was_cut_short: run.is_some_and(|run| run.stop == Stop::Limit(Resource::Instructions)),
-            length: run.map_or(0, |run| run.cost.instructions),
-            closeness: run.map_or(0.0, |run| {
-                closeness(run, &self.inputs[input].output, printed)
-            }),
-        }
+        run.map_or_else(Outcome::default, |run| {
+            self.inputs[input].outcome(run, printed)
+        })
     }
 
     pub(crate) fn outcome_of(&self, program: &mut Program, input: usize, most: u64) -> Outcome {
         let run = self.run(program, input, most);
         self.outcome(&program.process, input, run.as_ref())
     }
-
-    /// The text that an input expects, and what has been printed, if they differ.
-    pub(crate) fn outputs(&self, process: &Process, input: usize) -> Option<(String, String)> {
-        let (expected, actual) = (&self.inputs[input].output, &process.state().output.stdout);
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        (!expected.is_empty() && expected != actual).then(|| (text(expected), text(actual)))
-    }
-}
-
-/// The part of `expected` that `actual` starts with, and a little for the part that it ends with.
-fn likeness(expected: &[u8], actual: &[u8]) -> f32 {
-    let pairs = expected.iter().zip(actual);
-    let start = pairs.take_while(|(a, b)| a == b).count();
-    let pairs = expected.iter().rev().zip(actual.iter().rev());
-    let end = pairs.take_while(|(a, b)| a == b).count();
-    (0.8 * start as f32 + 0.2 * end as f32) / expected.len().max(1) as f32
-}
-
-fn closeness(run: &Run, expected: &[u8], printed: &[u8]) -> f32 {
-    let missed = run
-        .found
-        .differences
-        .iter()
-        .map(|difference| match difference {
-            Difference::Ram { cells, .. } | Difference::Stack { cells, .. } => {
-                cells.wrong as f32 / cells.length.max(1) as f32
-            }
-            Difference::Value {
-                expected, actual, ..
-            } if expected.len() > 8 => 1.0 - likeness(expected.as_bytes(), actual.as_bytes()),
-            Difference::Value { .. } => 1.0,
-            Difference::Text { .. } => 0.0,
-            Difference::Picture(pictures) => pictures.share_wrong(),
-        });
-    let missed = missed.sum::<f32>() + 0.3 * f32::from(run.broken_exit.is_some());
-    let state = if run.compared {
-        1.0 / (1.0 + 4.0 * missed)
-    } else {
-        0.0
-    };
-    let state = state * if expected.is_empty() { 1.0 } else { 0.2 };
-    2.0 * run.step as f32 + likeness(expected, printed) + state
 }

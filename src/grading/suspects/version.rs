@@ -1,18 +1,19 @@
 //! One version of a submission, as it was handed in or with an edit, and how it fares.
 
+use super::input::{Outcome, Progress};
 use super::trace::{Seen, Trace};
-use super::trials::{Outcome, Trials};
-use crate::asm::Loc;
+use super::trials::Trials;
+use super::work;
 use crate::grading::binding::program::Submission;
-use crate::grading::edits::{Leads, Listing, RowKind};
+use crate::grading::edits::Listing;
 
-/// The instructions that are watched: of the run that is looked into, and of all the others.
+/// The instructions that are watched: of a run that is looked into, and of all the others.
 const WATCHED_IN_FOCUS: u64 = 12_000;
-const WATCHED_ELSEWHERE: u64 = 4_000;
-/// A longer failure gives way to a much shorter one of the same function.
-const SHORT_ENOUGH: u64 = 250;
-/// The price of listing one row.
-const ROW: u64 = 150;
+const WATCHED_ELSEWHERE: u64 = 6_000;
+/// With so many runs that never end, the tests that are left are not tried.
+const MOST_ENDLESS: usize = 3;
+/// The work after which they are not tried either.
+const MOST_WORK: u64 = 5_000_000;
 /// A run of no more of the starter's rows than this is one of a function that is yet to be written.
 const LONGEST_STUB: usize = 3;
 
@@ -21,194 +22,122 @@ pub(crate) struct Version {
     pub listing: Listing,
     /// Each input that was tried. A test's last is its first to fail, if any does.
     pub outcomes: Vec<(usize, Outcome)>,
-    /// The failure to look into.
+    /// The failure to look into: the shortest of the first function to fail.
     pub focus: Option<Focus>,
-    /// Of every run but that one.
-    others: Trace,
+    /// Over all the runs that were watched.
+    pub seen: Vec<Seen>,
     /// Whether each row ran in a test that passed.
-    in_passing: Vec<bool>,
+    pub in_passing: Vec<bool>,
+    /// Whether that function has a failure in which the row has no part.
+    pub has_alibi: Vec<bool>,
 }
 
 pub(crate) struct Focus {
     pub input: usize,
     pub outcome: Outcome,
     pub trace: Trace,
-    output: Option<(String, String)>,
+    pub printed: Vec<u8>,
+    /// Where that goes wrong.
+    pub misprint: Option<Progress>,
 }
 
 impl Version {
     pub(crate) fn new(trials: &Trials<'_>, submission: Submission) -> Option<Self> {
         let mut program = trials.build(&submission)?;
         let listing = Listing::of(&program, submission.files.len());
-        trials.spend(ROW * listing.rows.len() as u64);
-        let (mut outcomes, mut focus): (Vec<(usize, Outcome)>, Option<Focus>) = (Vec::new(), None);
-        let (mut others, mut left) = (Trace::new(&listing), WATCHED_ELSEWHERE);
-        let mut in_passing = vec![false; listing.rows.len()];
-        let mut patience = trials.patience;
-        for (input, tried) in trials.inputs.iter().enumerate() {
-            let has_failed = |(last, it): &(usize, Outcome)| {
-                !it.is_right && trials.inputs[*last].test == tried.test
-            };
-            if outcomes.last().is_some_and(has_failed) {
-                continue;
-            }
-            let run = trials.run(&mut program, input, patience);
-            let outcome = trials.outcome(&program.process, input, run.as_ref());
-            outcomes.push((input, outcome));
-            // Runs that never end mostly come together.
-            patience = if outcome.was_cut_short {
-                (patience / 2).max(trials.patience / 8)
-            } else {
-                patience
-            };
-            let Some(run) = run else { continue };
-            let mut trace = Trace::new(&listing);
-            let is_quicker = |known: &Focus| {
-                let is_long = known.outcome.length > SHORT_ENOUGH
-                    && outcome.length < known.outcome.length / 2;
-                is_long
-                    && outcome.ended == known.outcome.ended
-                    && trials.call_alike(known.input, input)
-            };
-            if !outcome.is_right && focus.as_ref().is_none_or(is_quicker) {
-                let output = trials.outputs(&program.process, input);
-                let most = WATCHED_IN_FOCUS / if outcome.was_cut_short { 4 } else { 1 };
-                trace.watch(trials, &mut program, &listing, (input, &run), most);
-                if !is_stub(trials, &listing, &trace) {
-                    let old = focus.replace(Focus {
-                        input,
-                        outcome,
-                        trace,
-                        output,
-                    });
-                    for (all, seen) in others
-                        .rows
-                        .iter_mut()
-                        .zip(old.into_iter().flat_map(|it| it.trace.rows))
-                    {
-                        *all = merged(*all, seen);
-                    }
-                }
-                continue;
-            }
-            let most = left.clamp(200, WATCHED_ELSEWHERE / 2);
-            left = left.saturating_sub(outcome.length.min(most) + 100);
-            if left > 0 || outcomes.len() < 2 || trials.inputs[input - 1].test != tried.test {
-                trace.watch(trials, &mut program, &listing, (input, &run), most);
-            }
-            for ((all, seen), passing) in
-                others.rows.iter_mut().zip(trace.rows).zip(&mut in_passing)
-            {
-                *all = merged(*all, seen);
-                *passing |= seen.ran && outcome.is_right;
-            }
-        }
-        Some(Self {
+        let rows = listing.rows.len();
+        trials.spend(work::ROW * rows as u64);
+        let mut this = Self {
             submission,
             listing,
-            outcomes,
-            focus,
-            others,
-            in_passing,
+            outcomes: Vec::new(),
+            focus: None,
+            seen: vec![Seen::default(); rows],
+            in_passing: vec![false; rows],
+            has_alibi: vec![false; rows],
+        };
+        let (mut left, end) = (WATCHED_ELSEWHERE, trials.spent() + MOST_WORK);
+        for (input, tried) in trials.inputs.iter().enumerate() {
+            let last = this.outcomes.last();
+            let in_test = last.filter(|it| trials.inputs[it.0].test == tried.test);
+            let endless = this.outcomes.iter().filter(|it| it.1.was_cut_short).count();
+            if in_test.is_some_and(|it| !it.1.is_right) {
+                continue;
+            } else if endless == MOST_ENDLESS || trials.spent() > end {
+                break;
+            }
+            let opens_test = in_test.is_none();
+            let run = trials.run(&mut program, input, trials.patience >> (2 * endless));
+            let outcome = trials.outcome(&program.process, input, run.as_ref());
+            this.outcomes.push((input, outcome));
+            let Some(run) = run else { continue };
+            let is_focus = !outcome.is_right && this.prefers(trials, input, outcome);
+            let most = match is_focus {
+                true => WATCHED_IN_FOCUS / if outcome.was_cut_short { 4 } else { 1 },
+                false if left > 0 || opens_test => left.clamp(200, WATCHED_ELSEWHERE / 2),
+                false => continue,
+            };
+            left = left.saturating_sub(u64::from(!is_focus) * (outcome.length.min(most) + 100));
+            let printed = program.process.state().output.stdout.clone();
+            let trace = Trace::of(trials, &mut program, &this.listing, (input, &run), most);
+            if !outcome.is_right && is_stub(trials, &this.listing, &trace) {
+                continue;
+            }
+            let is_akin = (this.focus.as_ref()).is_none_or(|it| trials.call_alike(it.input, input));
+            this.take_in(&trace, outcome.is_right, is_akin);
+            if is_focus {
+                this.focus = Some(Focus {
+                    input,
+                    outcome,
+                    trace,
+                    misprint: tried.first_wrong(&printed),
+                    printed,
+                });
+            }
+        }
+        Some(this)
+    }
+
+    /// Whether a failure is a better one to look into than any so far.
+    fn prefers(&self, trials: &Trials<'_>, input: usize, outcome: Outcome) -> bool {
+        self.focus.as_ref().is_none_or(|known| {
+            let is_shorter = match outcome.was_cut_short {
+                true => {
+                    known.outcome.was_cut_short
+                        && trials.inputs[input].values < trials.inputs[known.input].values
+                }
+                false => outcome.length < known.outcome.length * 3 / 4,
+            };
+            is_shorter
+                && (outcome.ended || !known.outcome.ended)
+                && trials.call_alike(known.input, input)
         })
     }
 
-    pub(crate) fn failures(&self) -> impl Iterator<Item = usize> {
-        self.outcomes
-            .iter()
-            .filter(|it| !it.1.is_right)
-            .map(|it| it.0)
-    }
-
-    fn seen(&self, row: usize) -> Seen {
-        let in_focus = self.focus.as_ref().map(|focus| focus.trace.rows[row]);
-        merged(self.others.rows[row], in_focus.unwrap_or_default())
-    }
-
-    /// How much of it nobody would write on purpose: lines that do nothing or never run, names that
-    /// nothing uses, and reads of what was never set.
-    pub(crate) fn oddness(&self) -> f32 {
-        let code = self.listing.code().iter().enumerate();
-        let seen = code
-            .filter(|(_, row)| row.kind == RowKind::Instruction)
-            .map(|(at, _)| self.seen(at));
-        let (mut oddness, mut was_run) = (0.6 * self.listing.unused_names().len() as f32, true);
-        for seen in seen {
-            oddness += match seen {
-                Seen { ran: false, .. } if was_run => 1.0,
-                Seen { ran: false, .. } => 0.2,
-                Seen { matters, unset, .. } => f32::from(!matters) + 0.7 * f32::from(unset != 0),
-            };
-            was_run = seen.ran;
-        }
-        oddness
-    }
-
-    /// Where to look for the slip behind its focus. Findings name the lines in `named`.
-    pub(crate) fn leads(&self, named: &[Loc]) -> Leads {
-        let (Some(focus), listing) = (&self.focus, &self.listing) else {
-            return Leads::default();
-        };
-        let suspicion = |at: usize| {
-            let (row, here, seen) = (&listing.rows[at], focus.trace.rows[at], self.seen(at));
-            let usual = match row.kind {
-                RowKind::Data => 0.3 + here.bearing,
-                _ if at >= listing.code => 0.5,
-                _ if !here.ran => 0.2 * f32::from(!focus.trace.is_whole),
-                _ if !seen.matters && focus.outcome.ended => 1.5,
-                _ => 0.3 + 0.7 * here.bearing,
-            };
-            let is_named = named.contains(&row.span.loc);
-            usual
-                * if self.in_passing[at] { 0.8 } else { 1.0 }
-                * if is_named || here.unset != 0 {
-                    2.5
-                } else {
-                    1.0
-                }
-        };
-        let mut rows: Vec<f32> = (0..listing.rows.len()).map(suspicion).collect();
-        for at in (1..listing.code)
-            .rev()
-            .filter(|&at| listing.rows[at - 1].kind == RowKind::Label)
-        {
-            rows[at - 1] = rows[at].min(1.0);
-        }
-        let beside = |gap: usize| {
-            rows[gap.saturating_sub(1)..listing.code.min(gap + 1)]
-                .iter()
-                .copied()
-        };
-        Leads {
-            gaps: (0..=listing.code)
-                .map(|gap| beside(gap).fold(0.0, f32::max))
-                .collect(),
-            rows,
-            unset: focus
-                .trace
-                .rows
-                .iter()
-                .fold(0, |all, seen| all | seen.unset),
-            output: focus.output.clone(),
+    fn take_in(&mut self, trace: &Trace, is_right: bool, is_akin: bool) {
+        for (row, seen) in trace.rows.iter().enumerate() {
+            self.seen[row].add(seen);
+            self.in_passing[row] |= is_right && seen.ran();
+            self.has_alibi[row] |=
+                !is_right && is_akin && trace.is_whole && !trace.parts[row].is_in_time;
         }
     }
-}
 
-fn merged(one: Seen, other: Seen) -> Seen {
-    Seen {
-        ran: one.ran || other.ran,
-        matters: one.matters || other.matters,
-        unset: one.unset | other.unset,
-        bearing: one.bearing.max(other.bearing),
+    pub(crate) fn failures(&self) -> usize {
+        self.outcomes.iter().filter(|it| !it.1.is_right).count()
+    }
+
+    /// How many tests it is known to pass.
+    pub(crate) fn passes(&self, trials: &Trials<'_>) -> usize {
+        let test = |input: usize| trials.inputs[input].test;
+        let tried = self.outcomes.chunk_by(|a, b| test(a.0) == test(b.0));
+        tried.count() - self.failures()
     }
 }
 
 fn is_stub(trials: &Trials<'_>, listing: &Listing, trace: &Trace) -> bool {
-    let mut ran = listing
-        .rows
-        .iter()
-        .zip(&trace.rows)
-        .filter(|(_, seen)| seen.ran);
+    let rows = listing.rows.iter().zip(&trace.rows);
+    let mut ran = rows.filter(|(_, seen)| seen.ran());
     let starters = &trials.grader.lab.starters;
     let is_given = |text: &str| {
         starters

@@ -44,7 +44,8 @@ pub type Rewrite = (&'static str, &'static str, &'static str, f32, Slip);
 
 /// Statements that a program may lack. `{r}` is a register or variable that is set, `{s}` another,
 /// `{m}` a place in memory, `{l}` a label, `{f}` and `{g}` floating-point registers, `{d}` the name
-/// of some data, `{u}` a function that nothing calls, and `{w}` a word's size.
+/// of some data, `{u}` a function that nothing calls, `{c}` a constant that the
+/// function has, and `{w}` a word's size.
 pub type Phrase = (&'static str, f32, Slip);
 
 /// The outcomes of a comparison for which a condition holds.

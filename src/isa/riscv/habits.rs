@@ -22,6 +22,7 @@ const LINES: &[Phrase] = &[
     ("fmv.s {f}, {g} | fmv.d {f}, {g} | fmv.s fa0, {f} | fmv.d fa0, {f}", 0.04, NoCopy),
     ("ret | li a7, 10\necall | li a0, 10\necall", 0.5, NoExit),
     ("ecall | li a7, 1 | li a7, 4 | li a7, 5 | li a7, 8 | li a7, 11", 0.1, NoLine),
+    ("li a0, 10\nli a7, 11\necall | li a0, 32\nli a7, 11\necall | li a7, 1\necall | li a7, 4\necall", 0.02, NoLine),
     ("slli {r}, {s}, 2", 0.006, NoConversion),
 ];
 

@@ -32,6 +32,7 @@ pub(super) const HABITS: Habits = Habits {
         ("ADDd 0 {l} 0x07", 0.15, NoLine),
         ("JMPi {l}", 0.2, NoExit),
         ("JMP 0x07 | HALT", 0.5, NoExit),
+        ("BEQ {r} {s} {l} | BLE {r} {s} {l} | BLT {r} {s} {l}", 0.002, NoGuard),
         ("BEQi {r} 0 {l} | BLEi {r} 0 {l}", 0.008, NoGuard),
     ]],
     pushes: &[("PUSH {r}", "POP {r}")],

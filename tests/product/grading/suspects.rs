@@ -61,6 +61,9 @@ fn slips_of_every_sort_are_named_first_on_every_isa() {
         ("x64-climb", "unsigned-jump"),
         ("x64-best", "scale-of-four"),
         ("x64-choose", "base-value-and-sum"),
+        ("x64-scanf", "format-for-int"),
+        ("x86-adder", "address-for-contents"),
+        ("rv-mean", "bits-moved-not-converted"),
     ] {
         let program = Program::read(&set::root().join(format!("tuning/{file}.toml")));
         let mistake = program
@@ -185,4 +188,74 @@ fn a_function_that_is_yet_to_be_written_has_none() {
     ] {
         assert_eq!(course.grade(source)["suspects"], Value::Null, "{source}");
     }
+}
+
+#[test]
+fn each_isa_tells_of_its_own_slips() {
+    let test = "call = 'f'\nargs = [-5000, 3]\nexpect.return = -5000";
+    let wide = "call = 'f'\nargs = [{ to = [{ i64 = 5000000000 }] }]\nexpect.return = { i64 = 5000000000 }";
+    let index = "call = 'f'\nargs = [[5, 600, 70000], 2]\nexpect.return = 70000";
+    for (isa, test, source, line, cause) in [
+        ("riscv64", wide, "f: | lw a0, 0(a0) | ret", 2, "size"),
+        ("arm", index, "f: | ldr r0, [r0, r1] | bx lr", 2, "size"),
+        ("aarch64", index, "f: | ldr w0, [x0, x1] | ret", 2, "size"),
+        (
+            "aarch64",
+            test,
+            "f: cmp w0, w1 | csel w0, w0, w1, lo | ret",
+            2,
+            "signedness",
+        ),
+        (
+            "arm",
+            test,
+            "f: cmp r0, r1 | movhi r0, r1 | bx lr",
+            2,
+            "signedness",
+        ),
+    ] {
+        let result = Course::of_test(isa, test).grade(source);
+        assert_first(&result, line, "mends-all", cause);
+    }
+}
+
+#[test]
+fn a_borrowed_helper_is_the_solutions_in_the_search_too() {
+    let outer = "outer: addi sp, sp, -16 | sw ra, 12(sp) | call inner | addi a0, a0, 1 \
+        | lw ra, 12(sp) | addi sp, sp, 16 | ret";
+    let test = |given: i32| {
+        let result = 3 * given + 1;
+        format!(
+            "[[test]]\ncall = 'outer'\nargs = [{given}]\nexpect.return = {result}\nfrom_solution = ['inner']\n"
+        )
+    };
+    let inner = "inner: li t0, 3 | mul a0, a0, t0 | ret";
+    let course =
+        Course::new("riscv", &(test(4) + &test(9))).solved_by(&format!("{outer} | {inner}"));
+    let wrong = outer.replace("a0, a0, 1", "a0, a0, -1") + " | inner: j inner";
+    assert_first(&course.grade(&wrong), 4, "mends-all", "constant");
+}
+
+#[test]
+fn a_long_loop_that_never_ends_is_mended_on_any_machine() {
+    let source = "f: li a1, 0 | again: addi a1, a1, 0 | bne a1, a0, again | ret";
+    for machine in ["", "machine.pipeline = true\n"] {
+        let tests = "[[test]]\ncall = 'f'\nargs = [5001]\nexpect.return = 5001";
+        let result = Course::new("riscv", &format!("{machine}{tests}")).grade(source);
+        assert_eq!(result["suspects"][0]["certainty"], "mends-all");
+    }
+}
+
+#[test]
+fn a_batch_can_skip_the_search_and_no_mark_moves() {
+    let course = lesser("");
+    course.0.write("in/ada/case.s", super::lines(&unsigned()));
+    let batch = |more: &[&str]| {
+        let args = [&["batch", "case", "in", "--out", "marks"], more].concat();
+        assert_eq!(course.0.grade(&args).status, 0);
+        let names_one = course.0.read("marks/results.json").contains("signedness");
+        (names_one, course.0.read("marks/grades.csv"))
+    };
+    let (with, without) = (batch(&[]), batch(&["--no-suspects"]));
+    assert_eq!((with.0, without.0, with.1), (true, false, without.1));
 }

@@ -59,13 +59,15 @@ pub(super) const ATT: Habits = Habits {
         ("mov movl movq", "{0}, {1}", "lea 1({0}), {1} | lea -1({0}), {1}", 0.15, OffByOne),
         ("xor xorl xorq", "%{0}dx, %{0}dx", "cltd | cqto", 0.6, Signedness),
         ("mov movl movq", "$0, %{0}dx", "cltd | cqto", 0.6, Signedness),
+        ("movq movd", "{1}, %xmm{0}", "cvtsi2sd {1}, %xmm{0} | cvtsi2ss {1}, %xmm{0}", 0.6, Operation),
+        ("mull mulq", "{0}", "imul {0}, %eax | imul {0}, %rax", 0.3, Operation),
         ("cltd cqto cdq cqo", "", "xor %edx, %edx", 0.3, Signedness),
         ("xor xorl xorq", "{0}, {0}", "mov $1, {0} | mov $-1, {0}", 0.3, OffByOne),
     ]],
     lines: &[&[
         ("mov $0, {r}", 0.25, NoStart),
         ("mov $1, {r}", 0.08, NoStart),
-        ("mov $-1, {r} | mov $10, {r}", 0.02, NoStart),
+        ("mov $-1, {r} | mov $10, {r} | mov ${c}, {r}", 0.02, NoStart),
         ("xor %edx, %edx | cltd | cqto | xor %eax, %eax | cltq", 0.15, NoStart),
         ("inc {r} | dec {r} | add $4, {r} | add $8, {r}", 0.15, NoStep),
         ("sub $4, {r} | sub $8, {r} | add $2, {r} | sub $2, {r}", 0.03, NoStep),
@@ -86,6 +88,7 @@ pub(super) const ATT: Habits = Habits {
         ("jmp {l}", 0.2, NoExit),
         ("ret | mov $1, %eax\nxor %ebx, %ebx\nint $0x80 | mov $60, %eax\nxor %edi, %edi\nsyscall", 0.5, NoExit),
         ("test {r}, {r}\nje {l} | test {r}, {r}\njle {l}", 0.008, NoGuard),
+        ("cmp {s}, {r}\nje {l} | cmp {s}, {r}\njge {l}", 0.001, NoGuard),
         ("je {l} | jne {l} | jl {l} | jg {l} | jge {l} | jle {l}", 0.008, NoGuard),
     ]],
     wrappers: &[("$", ""), ("(", ")"), ("*(", ")"), ("*", ""), ("", "(%rip)")],
@@ -107,6 +110,9 @@ const REWRITES: &[Rewrite] = &[
     ("mov", "{0}, {1}", "lea {0}, [{1}+1] | lea {0}, [{1}-1]", 0.1, OffByOne),
     ("xor", "{0}dx, {0}dx", "cdq | cqo", 0.6, Signedness),
     ("mov", "{0}dx, 0", "cdq | cqo", 0.6, Signedness),
+    ("movq movd", "xmm{0}, {1}", "cvtsi2sd xmm{0}, {1} | cvtsi2ss xmm{0}, {1}", 0.6, Operation),
+    ("", "{0}, [rel {1}]", "{op} {0}, {1}", 0.8, Address),
+    ("mul imul", "{0}", "imul eax, {0} | imul rax, {0}", 0.3, Operation),
     ("cdq cqo", "", "xor edx, edx", 0.3, Signedness),
     ("xor", "{0}, {0}", "mov {0}, 1 | mov {0}, -1", 0.3, OffByOne),
 ];
@@ -115,7 +121,7 @@ const REWRITES: &[Rewrite] = &[
 const LINES: &[Phrase] = &[
     ("mov {r}, 0", 0.25, NoStart),
     ("mov {r}, 1", 0.08, NoStart),
-    ("mov {r}, -1 | mov {r}, 10", 0.02, NoStart),
+    ("mov {r}, -1 | mov {r}, 10 | mov {r}, {c}", 0.02, NoStart),
     ("xor edx, edx | cdq | cqo | xor eax, eax | cdqe", 0.15, NoStart),
     ("inc {r} | dec {r} | add {r}, 4 | add {r}, 8", 0.15, NoStep),
     ("sub {r}, 4 | sub {r}, 8 | add {r}, 2 | sub {r}, 2", 0.03, NoStep),
@@ -136,6 +142,7 @@ const LINES: &[Phrase] = &[
     ("jmp {l}", 0.2, NoExit),
     ("ret | mov eax, 1\nxor ebx, ebx\nint 0x80 | mov eax, 60\nxor edi, edi\nsyscall", 0.5, NoExit),
     ("test {r}, {r}\nje {l} | test {r}, {r}\njle {l}", 0.008, NoGuard),
+    ("cmp {r}, {s}\nje {l} | cmp {r}, {s}\njge {l}", 0.001, NoGuard),
     ("je {l} | jne {l} | jl {l} | jg {l} | jge {l} | jle {l}", 0.008, NoGuard),
 ];
 
@@ -143,7 +150,7 @@ const LINES: &[Phrase] = &[
 pub(super) const NASM: Habits = Habits {
     rewrites: &[REWRITES],
     lines: &[LINES, &[("mov byte [{r}], 0", 0.04, NoStore)]],
-    wrappers: &[("[rel ", "]"), ("[", "]"), ("dword [", "]"), ("qword [", "]"), ("byte [", "]")],
+    wrappers: &[("[", "]"), ("dword [", "]"), ("qword [", "]"), ("byte [", "]")],
     scaled: Some(["{r}*{k}"; 2]),
     displaced: Some("{a}{+k}"),
     sizes: &sizes([""; 4], ["byte ", "word ", "dword ", "qword "]),
