@@ -131,7 +131,13 @@ impl Inputs {
         let choices = (assignment.seed, assignment.layout, rules.zero_missing);
         self.add(format!(
             "{:?}",
-            (lab.path(), choices, sheet, &rules.deadline)
+            (
+                lab.path(),
+                lab.spec.suspects,
+                choices,
+                sheet,
+                &rules.deadline
+            )
         ));
         for &row in &rules.rows {
             self.add(format!(

@@ -56,6 +56,9 @@ pub(crate) struct Args {
     /// Choose other random inputs than the lab's own seed does
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Name no line at fault, which is much quicker. No mark changes
+    #[arg(long)]
+    no_suspects: bool,
     #[command(flatten)]
     jobs: Jobs,
     /// Take PATH as one student's upload, and print its result for a platform
@@ -116,7 +119,8 @@ impl Late {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    let grader = labs::grader(&args.lab, args.seed)?;
+    let mut grader = labs::grader(&args.lab, args.seed)?;
+    grader.lab.spec.suspects &= !args.no_suspects;
     labs::warn_if_built_in(&grader);
     match (args.single, &args.out) {
         (Some(platform), _) => {

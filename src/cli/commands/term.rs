@@ -18,6 +18,9 @@ pub(crate) struct Args {
     /// The folder for the results [default: the file's `out`, or `marks` beside it]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Name no line at fault, which is much quicker. No mark changes
+    #[arg(long)]
+    no_suspects: bool,
     #[command(flatten)]
     jobs: Jobs,
 }
@@ -25,7 +28,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let mut term = Term::read(&args.file).map_err(labs::told)?;
     term.out = args.out.clone().unwrap_or(term.out);
-    (term.labs.iter()).for_each(|it| labs::warn_of_practice(&it.lab));
+    for assignment in &mut term.labs {
+        labs::warn_of_practice(&assignment.lab);
+        assignment.lab.spec.suspects &= !args.no_suspects;
+    }
     let graded = args.jobs.run(|progress| term::run(&term, progress));
     let graded = graded.map_err(|error| {
         error

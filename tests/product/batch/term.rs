@@ -150,6 +150,13 @@ fn only_what_changed_is_graded_and_nothing_is_stale() {
 }
 
 #[test]
+fn a_term_that_was_graded_without_suspects_is_graded_again_with_them() {
+    let folder = term();
+    assert_eq!(folder.grade(&["term", "--no-suspects"]).status, 0);
+    assert_eq!(run(&folder).1.split_whitespace().count(), 2);
+}
+
+#[test]
 fn another_build_grades_again() {
     let folder = term();
     let copy = folder
