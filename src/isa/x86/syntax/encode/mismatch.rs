@@ -179,6 +179,8 @@ fn misplaced_operand(instruction: &Instruction, bits: u32) -> Option<Problem> {
             "`lea` takes an address in the form of a memory operand".to_owned(),
             "to copy a register or a constant, use `mov`".to_owned(),
         ),
+        // Memory may stand first, with a register of another size.
+        (_, [Memory(_), Reg(_)]) if takes_it_in_register(1) => return None,
         (_, [Memory(_), ..]) if takes_it_in_register(0) => (
             format!("the {first} operand of `{name}` must be a register"),
             "work in a register, and store it with `mov`".to_owned(),
