@@ -116,10 +116,9 @@ impl Reference {
             outline.statements.iter().all(|statement| {
                 let head = statement.head.map(|head| &line[head.span.range()]);
                 let forms = self.forms(head.unwrap_or_default());
-                forms.is_empty()
-                    || forms
-                        .iter()
-                        .any(|it| self.fits(it, line, &statement.operands))
+                let fits = |form| self.fits(form, line, &statement.operands);
+                // A line that defined a name would change what other lines mean.
+                statement.defines.is_empty() && (forms.is_empty() || forms.iter().any(fits))
             })
         })
     }

@@ -19,6 +19,8 @@ pub(super) const HABITS: Habits = Habits {
         is_optional: true,
     }],
     rewrites: &[REWRITES, &[
+        ("ldr", "{0}, {1}", "ldr {0}, ={1}", 0.6, Address),
+        ("ldr", "{0}, ={1}", "ldr {0}, {1}", 0.8, Address),
         ("ldr", "{0}, ={1}", "ldr {0}, ={1}\nldr {0}, [{0}]", 0.4, Address),
     ]],
     opposites: "push pop, str ldr, strb ldrb, sub add",
@@ -29,7 +31,7 @@ pub(super) const HABITS: Habits = Habits {
         ("push {{r}} | pop {{r}}", 0.04, NoStack),
     ]],
     pushes: &[("push {{r}}", "pop {{r}}")],
-    wrappers: &[("#", ""), ("=", "")],
+    wrappers: &[("#", "")],
     scaled: Some(["{r}, lsl #{n}"; 2]),
     displaced: Some("{a}, #{k}"),
     ..Habits::NONE

@@ -198,6 +198,13 @@ fn each_isa_tells_of_its_own_slips() {
     for (isa, test, source, line, cause) in [
         ("riscv64", wide, "f: | lw a0, 0(a0) | ret", 2, "size"),
         ("arm", index, "f: | ldr r0, [r0, r1] | bx lr", 2, "size"),
+        (
+            "arm",
+            "call = 'f'\nexpect.return = 21",
+            "f: push {r4, lr} | mov r0, #20 | pop {r4, pc}",
+            2,
+            "boundary",
+        ),
         ("aarch64", index, "f: | ldr w0, [x0, x1] | ret", 2, "size"),
         (
             "aarch64",
