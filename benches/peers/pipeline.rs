@@ -10,7 +10,10 @@ const SETTINGS: [(&str, &str); 4] = [
         "no forwarding and a 2-bit predictor",
         "pipeline = { forwarding = false, predictor = '2-bit' }",
     ),
-    ("a FIFO write-back L1", "l1 = { replacement = 'fifo', write = 'back' }"),
+    (
+        "a FIFO write-back L1",
+        "l1 = { replacement = 'fifo', write = 'back' }",
+    ),
     ("an instruction cache", "icache = true"),
 ];
 

@@ -245,11 +245,12 @@ fn a_borrowed_helper_is_the_solutions_in_the_search_too() {
 
 #[test]
 fn a_long_loop_that_never_ends_is_mended_on_any_machine() {
-    let source = "f: li a1, 0 | again: addi a1, a1, 0 | bne a1, a0, again | ret";
+    let source = "f: li a1, 0 | li t0, 0 | again: addi a1, a1, 0 | addi t0, t0, 3 \
+        | bne a1, a0, again | mv a0, t0 | ret";
     for machine in ["", "machine.pipeline = true\n"] {
-        let tests = "[[test]]\ncall = 'f'\nargs = [5001]\nexpect.return = 5001";
+        let tests = "[[test]]\ncall = 'f'\nargs = [5001]\nexpect.return = 15003";
         let result = Course::new("riscv", &format!("{machine}{tests}")).grade(source);
-        assert_eq!(result["suspects"][0]["certainty"], "mends-all");
+        assert_first(&result, 3, "mends-all", "boundary");
     }
 }
 

@@ -23,7 +23,7 @@ fn in_nasm() {
         ("mov eax, bx", "`movzx`"),
         ("mov al, ebx", "use `bl`"),
         ("mov byte [rdi], eax", "use `al`"),
-        ("add dword [rdi], bl", "use `ebx`"),
+        ("add dword [rdi], bl", "differ in size"),
         ("imul dword [rdi], eax", "must be a register"),
         ("sete eax", "use `al`"),
         ("mov x, eax", "put it in brackets"),
