@@ -18,7 +18,12 @@ use asmgrade::report;
 static TARGET: LazyLock<String> =
     LazyLock::new(|| std::env::var("TARGET").expect("TARGET names what to fuzz"));
 
-/// One lab for each dialect or width of the target.
+/// A machine with all that a lab can add to any ISA.
+const FITTED: &str = "machine = { pipeline = { predictor = '2-bit' }, icache = true, warm = true, \
+    l1 = { size = 256, ways = 2, line = 16, write = 'back' }, \
+    display = { base = 0x4000, width = 4, height = 4 }";
+
+/// Two labs for each dialect or width of the target: on the default machine, and on a fitted one.
 static GRADERS: LazyLock<Vec<Grader>> = LazyLock::new(|| {
     let kinds: &[(&str, &str)] = match TARGET.as_str() {
         "mips" => &[("mips", "mars"), ("mips", "spim")],
@@ -36,13 +41,12 @@ static GRADERS: LazyLock<Vec<Grader>> = LazyLock::new(|| {
         ],
         _ => &[("tiny", "")],
     };
-    kinds
-        .iter()
-        .map(|&(isa, dialect)| grader(isa, dialect))
-        .collect()
+    let fitted = format!("{FITTED}, delay_slots = {} }}", *TARGET == "mips");
+    let on = |machine| (kinds.iter()).map(move |&(isa, dialect)| grader(isa, dialect, machine));
+    on("").chain(on(&fitted)).collect()
 });
 
-fn grader(isa: &str, dialect: &str) -> Grader {
+fn grader(isa: &str, dialect: &str, machine: &str) -> Grader {
     let (dialect, input) = match dialect {
         "" => (String::new(), ""),
         _ => (
@@ -51,7 +55,7 @@ fn grader(isa: &str, dialect: &str) -> Grader {
         ),
     };
     let spec = format!(
-        "title = 'f'\nisa = '{isa}'\n{dialect}\n\
+        "title = 'f'\nisa = '{isa}'\n{dialect}\n{machine}\n\
          limits = {{ instructions = 2000, stack = 8192, memory = '1 MiB', output = 4096 }}\n\
          [[test]]\n{input}\nexpect.stack = [1]\nbudget.cycles = 100\n\
          [[test]]\ncall = 'f'\nargs = [[1, 2], 3]\nexpect.return = 4\n"

@@ -3,6 +3,7 @@
 mod cookbook;
 mod examples;
 mod labs;
+mod links;
 mod mistakes;
 
 use std::fs;
