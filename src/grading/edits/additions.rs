@@ -1,29 +1,15 @@
 //! A line that is added, or that is put in place of one that sets the same register.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use smallvec::smallvec;
 
 use super::offers::Offers;
-use super::place::Place;
-use super::{Change, FLAGS, Idea, Row, RowKind, ideas};
+use super::place::{Addition, Place};
+use super::{Change, FLAGS, Row, RowKind, ideas};
 
 /// How many of the program's own lines are tried again elsewhere.
 const MOST_COPIED: usize = 80;
-
-pub(super) struct Addition {
-    pub text: Arc<str>,
-    pub weight: f32,
-    /// How much more urgent it is for setting what is unset, or reading what is unread.
-    pub need: f32,
-    pub idea: &'static Idea,
-    /// The register that it is about, and whether it does no more than set that.
-    pub subject: u128,
-    pub only_sets: bool,
-    /// The rows that it is a copy of.
-    pub copied: Vec<usize>,
-}
 
 impl Offers<'_> {
     pub(super) fn additions(&mut self, function: &Range<usize>) {

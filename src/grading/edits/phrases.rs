@@ -1,7 +1,7 @@
 //! The ISA's everyday statements, filled in with one function's registers and names.
 
-use super::additions::Addition;
 use super::offers::{MOST_WORDS, Offers, distinct};
+use super::place::Addition;
 use super::{Idea, Row, RowKind, numbers_in};
 use crate::asm::outline::TokenKind;
 use crate::isa::handbook::habits::Slip;

@@ -1,11 +1,26 @@
 //! How well a place in the code suits each sort of missing line.
 
-use super::additions::Addition;
-use super::{Reference, Row, RowKind, ideas};
+use std::sync::Arc;
+
+use super::{Idea, Reference, Row, RowKind, ideas};
 use crate::machine::Flow;
 
 /// So many rows away is as good as anywhere.
 const FAR: usize = 4;
+
+/// A line that may be missing.
+pub(super) struct Addition {
+    pub text: Arc<str>,
+    pub weight: f32,
+    /// How much more urgent it is for setting what is unset, or reading what is unread.
+    pub need: f32,
+    pub idea: &'static Idea,
+    /// The register that it is about, and whether it does no more than set that.
+    pub subject: u128,
+    pub only_sets: bool,
+    /// The rows that it is a copy of.
+    pub copied: Vec<usize>,
+}
 
 /// How many rows a gap is from the things that some lines belong next to.
 pub(super) struct Place {

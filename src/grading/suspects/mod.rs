@@ -14,6 +14,7 @@ mod ranking;
 mod refused;
 mod search;
 mod second_slip;
+mod seen;
 mod shortcuts;
 mod sieve;
 mod slice;

@@ -1,7 +1,7 @@
 //! How much of a program nobody would write on purpose. Of two mends, the one that leaves less is
 //! the likelier to be a tutor's. The weights were fitted to `tests/mistakes/tuning`, and rounded.
 
-use super::trace::Seen;
+use super::seen::Seen;
 use super::version::Version;
 use crate::grading::edits::{Row, RowKind};
 

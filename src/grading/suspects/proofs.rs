@@ -2,19 +2,22 @@
 
 use std::collections::BTreeSet;
 
-use super::mend::{Mend, discount};
-use super::search::{Base, PAIRS, RIVAL};
+use super::mend::{Changes, Mend, discount};
 use super::sieve::Effect;
 use super::trials::Trials;
 use super::version::Version;
+use super::work::PAIRS;
+use crate::asm::Loc;
 use crate::diagnose::Kind;
 use crate::grading::binding::program::Submission;
-use crate::grading::edits::{Change, Edit};
+use crate::grading::edits::{Change, Edit, Leads};
 use crate::grading::result::{Certainty, Graded};
 
 /// How likely a second slip is, and that one lurks behind a test that still fails.
 pub(super) const SECOND_SLIP: f32 = 0.15;
 const UNEXPLAINED: f32 = 0.02;
+/// Edits that are this much less urgent than the best mend are left untried.
+pub(super) const RIVAL: f32 = 0.05;
 /// How many mends of one row are proven.
 const MOST_FOR_A_ROW: usize = 4;
 /// At the end, the best mends of so many lines are graded, while the work allows.
@@ -25,6 +28,15 @@ const NOTE: f32 = 0.7;
 const MISSED: f32 = 1.0;
 /// A mend runs more of the program than a failure did, so it may be this much odder for nothing.
 const FORGIVEN: f32 = 1.5;
+
+/// A version to edit, and how it came from the original.
+pub(super) struct Base<'b> {
+    pub version: &'b Version,
+    pub leads: Leads,
+    pub changes: Changes,
+    pub weight: f32,
+    pub origin: &'b dyn Fn(Loc) -> Loc,
+}
 
 struct Proof {
     /// Until it is graded, it claims no more than what the trials show.

@@ -1,18 +1,15 @@
 //! Looks for edits that mend a submission, the most urgent first.
 
 use super::mend::{Changes, Found};
-use super::proofs::Proofs;
+use super::proofs::{Base, Proofs, RIVAL};
 use super::sieve::{Effect, Sieve};
 use super::trials::Trials;
 use super::version::Version;
-use super::work;
+use super::work::{self, FIRST_ROUND};
 use crate::asm::Loc;
-use crate::grading::edits::{Edit, Leads, Reference, edits};
+use crate::grading::edits::{Edit, Reference, edits};
 
-/// The work by which each part of the search has ended, for a program of `FULL_SIZE` rows or more.
-const FIRST_ROUND: u64 = 18_000_000;
-pub(super) const SECOND_ROUND: u64 = 28_000_000;
-pub(super) const PAIRS: u64 = 32_000_000;
+/// A program of fewer rows gets less work.
 const FULL_SIZE: u64 = 60;
 /// The work for the edits whose runs were cut short, and the least urgency of such an edit.
 const PATIENCE: u64 = 4_000_000;
@@ -22,9 +19,7 @@ const AFTER_A_MEND: u64 = 600_000;
 
 /// How many edits share a bench. Its branches must reach across all their lines.
 const BATCH: usize = 384;
-/// Edits that are this much less urgent than the best mend are left untried: at first, and once the
-/// work that it buys is spent.
-pub(super) const RIVAL: f32 = 0.05;
+/// It takes the place of [`RIVAL`] once the work that the best mend buys is spent.
 const CLOSE_RIVAL: f32 = 0.3;
 /// With a mend of this weight, no second slip is looked for.
 pub(super) const CONVINCING: f32 = 0.03;
@@ -39,15 +34,6 @@ pub(crate) struct Search<'s> {
     /// Findings name these lines.
     pub(super) named: &'s [Loc],
     pub(super) proofs: Proofs<'s>,
-}
-
-/// A version to edit, and how it came from the original.
-pub(super) struct Base<'b> {
-    pub version: &'b Version,
-    pub leads: Leads,
-    pub changes: Changes,
-    pub weight: f32,
-    pub origin: &'b dyn Fn(Loc) -> Loc,
 }
 
 pub(super) type Tried = Vec<(Edit, Effect)>;

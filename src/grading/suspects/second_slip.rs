@@ -1,10 +1,11 @@
 //! Looks for two edits where no one is enough.
 
 use super::mend::Changes;
-use super::proofs::SECOND_SLIP;
-use super::search::{Base, PAIRS, SECOND_ROUND, Search, Tried};
+use super::proofs::{Base, SECOND_SLIP};
+use super::search::{Search, Tried};
 use super::sieve::{Effect, Sieve};
 use super::version::Version;
+use super::work::{PAIRS, SECOND_ROUND};
 use crate::asm::Loc;
 use crate::grading::edits::Edit;
 

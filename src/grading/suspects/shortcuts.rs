@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bench::Bench;
-use super::trace::Part;
+use super::seen::Part;
 use crate::grading::edits::{Acts, Change, FLAGS, Leads, Listing, RowKind};
 
 /// A text that is added, and the first of the gaps at which it does the same.

@@ -1,6 +1,6 @@
 //! Goes back through a failing run, for each row's part in the failure.
 
-use super::trace::Part;
+use super::seen::Part;
 use super::tracer::{SlotSet, Tracer};
 use crate::grading::case::run::Run;
 use crate::grading::compare::Blame;

@@ -1,7 +1,8 @@
 //! One version of a submission, as it was handed in or with an edit, and how it fares.
 
 use super::input::{Outcome, Progress};
-use super::trace::{Seen, Trace};
+use super::seen::Seen;
+use super::trace::Trace;
 use super::trials::Trials;
 use super::work;
 use crate::grading::binding::program::Submission;

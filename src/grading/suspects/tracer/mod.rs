@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, Range};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::trace::Seen;
+use super::seen::Seen;
 use crate::diagnose::{Placed, Stage, Target};
 use crate::grading::edits::Listing;
 use crate::isa::{Abi, Duty, junk};
