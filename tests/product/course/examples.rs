@@ -31,3 +31,19 @@ fn the_factorial_lab_passes_a_roomier_answer_than_its_solution() {
         }
     }
 }
+
+#[test]
+fn the_readme_shows_what_its_program_is_told() {
+    let block = |language: &str| {
+        let page = include_str!("../../../README.md");
+        let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+        rest.split_once("```").unwrap().0
+    };
+    let folder = Folder::new();
+    folder.write("labs/fact.toml", block("toml"));
+    folder.write("solutions/fact.s", LEAN.replace(';', "\n"));
+    folder.write("fact.s", block("asm"));
+    let shown = block("text").strip_prefix("$ grade fact\n").unwrap();
+    let told = folder.grade(&["fact"]).stdout;
+    assert!(told.contains(shown), "{told}");
+}
