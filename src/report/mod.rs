@@ -105,6 +105,7 @@ fn shell_word(word: &str, is_for_windows: bool) -> String {
 }
 
 /// A path with `/` between its parts, which every system takes and no shell needs quoted.
+#[cfg(feature = "host")]
 pub(crate) fn with_slashes(path: impl AsRef<std::path::Path>) -> String {
     let path = path.as_ref().to_string_lossy();
     path.replace(std::path::MAIN_SEPARATOR, "/")

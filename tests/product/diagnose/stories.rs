@@ -291,13 +291,6 @@ fn a_bad_address_is_described_truly() {
     for (isa, source, line, words, untrue) in [
         (
             "mips",
-            "f: li $t0, 0x10040000|lw $v0, 0($t0)",
-            2,
-            "past the end of the program's data",
-            "heap",
-        ),
-        (
-            "mips",
             "f: li $t0, 0xfffe0008|lw $v0, 0x4000($t0)",
             2,
             "no memory",
@@ -305,7 +298,7 @@ fn a_bad_address_is_described_truly() {
         ),
         (
             "riscv",
-            "f: li t0, 0xffff8008|lw a0, 0(t0)",
+            "f: li t0, 0xfffe8008|lw a0, 0(t0)",
             2,
             "no memory",
             "small",
@@ -341,6 +334,24 @@ fn a_bad_address_is_described_truly() {
     ] {
         let found = super::doubling(isa, source)["problems"].take();
         assert_found(&found, "bad-address", line, &[words]);
+        assert!(!found.to_string().contains(untrue), "{found:#}");
+    }
+    // MARS and RARS let these pass.
+    for (isa, source, untrue) in [
+        (
+            "mips",
+            "f: li $t0, 0x10040000|lw $v0, 0($t0)",
+            "of the heap",
+        ),
+        ("riscv", "f: li t0, 0xffff8008|lw a0, 0(t0)", "small"),
+    ] {
+        let found = super::doubling(isa, source)["notes"].take();
+        assert_found(
+            &found,
+            "bad-address",
+            2,
+            &["neither declared nor allocated"],
+        );
         assert!(!found.to_string().contains(untrue), "{found:#}");
     }
     let wild = super::doubling("riscv", "f: li t1, -2|jalr t1|ret")["problems"].take();
