@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
+import { until } from "./browser";
 import { Folder, GRADE, ROOT, inProject } from "./site";
 import { inEachBrowser } from "./suite";
 
@@ -18,11 +19,12 @@ const address = folder.pack();
 const labs = readdirSync(join(ROOT, "labs")).map((name) => name.replace(".toml", ""));
 folder.run(["package", ...labs, "--for", "students", "--out", "home"]);
 
-/** Keeps the last result that any worker gave. */
-const SPY = `Worker = class extends Worker {
+/** Keeps each lab's last result, since a worker may still answer for the lab that was left. */
+const SPY = `globalThis.graded = {};
+Worker = class extends Worker {
   constructor(...all) {
     super(...all);
-    this.addEventListener("message", ({ data }) => (globalThis.graded = data.value?.graded ?? globalThis.graded));
+    this.addEventListener("message", ({ data }) => data.value?.graded && (graded[data.value.graded.lab] = data.value.graded));
   }
 };`;
 
@@ -71,12 +73,11 @@ inEachBrowser(({ open }) => {
         }
 
         const expected = JSON.parse(folder.run([lab, "--format", "json"], { within: home }).stdout) as Graded;
+        const latest = async (): Promise<unknown> =>
+          JSON.parse((await tab.page.evaluate(`JSON.stringify(graded.${lab} ?? null)`)) as string);
+        await until(latest, () => `${lab} was never graded`);
         await tab.settled();
-        assert.deepEqual(
-          JSON.parse((await tab.page.evaluate("JSON.stringify(graded)")) as string),
-          expected,
-          lab,
-        );
+        assert.deepEqual(await latest(), expected, lab);
         const failed = expected.tests.filter((it) => !it.passed);
         assert.deepEqual(
           await tab.texts('.test-list li:has([aria-label="Passed:"]) .test-name'),
