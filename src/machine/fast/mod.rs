@@ -26,10 +26,11 @@ use super::pipeline::Paths;
 use super::{Code, Op, StandIn, State, Stop, Value, devices, step};
 
 /// The instructions that run between returns to the loop below. Without optimisation every cell
-/// takes a frame of the host's stack until then, and in a browser every handler does.
+/// takes a frame of the host's stack until then. In a browser every handler does, a slow access
+/// takes up to four, and a worker's stack holds only some thousands.
 const SLICE: u64 = cfg_select! {
     debug_assertions => 32,
-    target_family = "wasm" => 1024,
+    target_family = "wasm" => 64,
     _ => 4096,
 };
 /// Past this many cells, nothing more is compiled, and the exact engine takes over. It leaves room
