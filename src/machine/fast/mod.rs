@@ -178,10 +178,13 @@ impl Engine {
         };
         let outcome = match last.op {
             Op::Trap { number } => trap(number, state),
-            op => step::perform(&op, state)
-                .or_else(|stop| trap(StandIn::after(&*code.program, stop)?, state)),
+            op => {
+                let performed = step::perform(&op, state);
+                // A stand-in does the whole instruction again, so it needs the true pointer.
+                state.set(pointer, last.skew.undo(state.stack_pointer()));
+                performed.or_else(|stop| trap(StandIn::after(&*code.program, stop)?, state))
+            }
         };
-        state.set(pointer, last.skew.undo(state.stack_pointer()));
         if let (Err(stop), false) = (&outcome, matches!(last.op, Op::Trap { .. }))
             && devices::may_take(state, stop)
         {

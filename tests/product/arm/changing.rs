@@ -82,3 +82,14 @@ fn everywhere_else_the_store_is_a_fault() {
         assert!(ran.status != 0 && ran.stderr.contains("bad-address"), "{isa}, {source}: {ran:?}");
     }
 }
+
+#[test]
+fn a_stack_among_the_code_holds_each_push_in_its_place() {
+    let source = "_start: ldr sp, =room+12 | mov r0, #1 | mov r1, #2 | b go \
+        | go: push {r0} | push {r1} | push {r0} \
+        | ldr r2, =room | ldr r3, [r2, #8] | ldr r4, [r2, #4] | ldr r5, [r2] \
+        | end: b end | room: nop | nop | nop | nop";
+    let expected = "expect.registers = { r3 = 1, r4 = 2, r5 = 1 }";
+    let test = short_test("arm", "", expected, source);
+    assert_eq!(test["passed"], true, "{test:#}");
+}
