@@ -160,7 +160,7 @@ impl Image {
             lines.sort_by_key(|line| line.address);
         }
         let mut by_name: Vec<u32> = (0..symbols.len() as u32).collect();
-        by_name.sort_by_key(|&index| &symbols[index as usize].name);
+        by_name.sort_by_key(|&index| sort_key(&symbols[index as usize].name));
         Self {
             segments,
             symbols,
@@ -207,7 +207,7 @@ impl Image {
         let symbol = |&index: &u32| &self.symbols[index as usize];
         let first = self
             .by_name
-            .partition_point(|index| symbol(index).name.as_str() < name);
+            .partition_point(|index| sort_key(&symbol(index).name) < sort_key(name));
         self.by_name[first..]
             .iter()
             .map(symbol)
@@ -266,4 +266,9 @@ impl Image {
             .iter()
             .find(|line| line.kind == LineKind::Instruction)
     }
+}
+
+/// Most names differ in length, which is quicker to compare.
+fn sort_key(name: &str) -> (usize, &str) {
+    (name.len(), name)
 }

@@ -38,6 +38,27 @@ pub(crate) fn proven(scene: &Scene<'_>, trail: &Trail, period: u64, end: u64) ->
     round.add_closing(finding)
 }
 
+/// Says which limit ended a run.
+pub(crate) fn ran_out(resource: Resource, limits: &Limits) -> String {
+    match resource {
+        Resource::Instructions => format!(
+            "the program was still running after {} instructions",
+            grouped(limits.instructions)
+        ),
+        Resource::Output => format!(
+            "the program wrote more than {}",
+            counted(limits.output, "byte")
+        ),
+        Resource::Memory => format!(
+            "the program needs more than its {} of memory",
+            counted(limits.memory, "byte")
+        ),
+        Resource::Work => {
+            "the program's system and library calls moved more bytes than a run may".to_owned()
+        }
+    }
+}
+
 /// `open_calls` counts the functions that were running.
 pub(crate) fn limit(
     scene: &Scene<'_>,
@@ -56,33 +77,13 @@ pub(crate) fn limit(
         }
         None => "look for what should lead out of the loop, and at where each jump in it goes",
     };
-    let (message, help) = match resource {
-        Resource::Instructions => (
-            format!(
-                "the program was still running after {} instructions",
-                grouped(limits.instructions)
-            ),
-            advice,
-        ),
-        Resource::Output => (
-            format!(
-                "the program wrote more than {}",
-                counted(limits.output, "byte")
-            ),
-            advice,
-        ),
-        Resource::Memory => (
-            format!(
-                "the program needs more than its {} of memory",
-                counted(limits.memory, "byte")
-            ),
-            "check the size that is asked for, and whether it is asked for in a loop",
-        ),
-        Resource::Work => (
-            "the program's system and library calls moved more bytes than a run may".to_owned(),
-            advice,
-        ),
+    let help = match resource {
+        Resource::Memory => {
+            "check the size that is asked for, and whether it is asked for in a loop"
+        }
+        _ => advice,
     };
+    let message = ran_out(resource, limits);
     let stood = trail.0.last().map(|step| step.moment);
     let finding = scene
         .blame(Finding::new(Kind::Limit, message), stood)

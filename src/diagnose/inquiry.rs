@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Scene;
 use crate::isa::Field;
-use crate::machine::{Machine, Observer, Slot, Stop};
+use crate::machine::{Machine, Observer, Slot, State, Stop};
 
 /// A part of the final state.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +28,19 @@ pub(crate) struct Stage<'a> {
     pub checked: &'a [Target],
     /// The address from which the stack holds nothing that the test passes or expects.
     pub callers_frame: Option<u64>,
+    /// A state that the stage came to when it first ran.
+    pub late: Option<&'a State>,
+}
+
+impl Stage<'_> {
+    /// Gets to a count of instructions as quickly as it can.
+    pub(super) fn skip_to(&self, machine: &mut Machine, count: u64) -> Stop {
+        let ahead = machine.state.instructions()..=count;
+        if let Some(late) = self.late.filter(|it| ahead.contains(&it.instructions())) {
+            (*machine.state).clone_from(late);
+        }
+        machine.run_until(count)
+    }
 }
 
 /// Runs the stages of a test, each on a machine that is ready for it. The test goes on to its next
@@ -78,7 +91,7 @@ impl Inquiry<'_> {
     /// Runs fast up to a count of instructions, and observes the rest.
     pub(super) fn replay_from(&mut self, start: u64, observer: &mut impl Observer) {
         let end = self.end();
-        self.replay(|machine, _| match machine.run_until(start) {
+        self.replay(|machine, stage| match stage.skip_to(machine, start) {
             Stop::Paused => machine.observe(end, observer),
             stop => stop,
         });

@@ -43,6 +43,7 @@ pub(crate) use call_or_jump::MixUp;
 pub(crate) use calls::Calls;
 pub use calls::{Event, Frame};
 pub(crate) use datum::{Datum, quote, show_list};
+pub(crate) use endless_loop::ran_out;
 pub use finding::{Excerpt, Finding};
 pub(crate) use inquiry::{Extent, Inquiry, Runner, Stage, Target};
 pub(crate) use inspector::Inspection;

@@ -29,7 +29,7 @@ pub(crate) struct Setup {
     /// It applies to the last step.
     stop_at: Option<u64>,
     /// The registers as the current step began.
-    pub entry: Slots,
+    pub entry: Box<Slots>,
     /// How much had been printed as the current step began.
     pub printed: usize,
 }
@@ -156,7 +156,7 @@ impl Setup {
             stack_base,
             results: Vec::new(),
             stop_at,
-            entry: Slots::default(),
+            entry: Box::default(),
             printed: 0,
         })
     }
@@ -191,7 +191,7 @@ impl Setup {
         if (0..=stack.limit as i64).contains(&depth) {
             stack.deepest = stack.deepest.max(depth as u64);
         }
-        self.entry = state.slots.clone();
+        *self.entry = state.slots.clone();
         self.printed = state.output.stdout.len();
     }
 

@@ -13,6 +13,7 @@ macro_rules! listed {
         }
     };
 }
+pub(super) use listed;
 
 listed! {
     /// How much of its operands an operation reads. Its result is zero-extended from that width.

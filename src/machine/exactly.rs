@@ -5,7 +5,7 @@ use super::{Machine, Stop};
 
 impl Machine {
     /// Runs on the exact engine up to a count of instructions, and lets `prover` look on the way.
-    pub(super) fn run_exactly(&mut self, until: u64, mut prover: Option<Prover>) -> Stop {
+    pub(super) fn run_exactly(&mut self, until: u64, mut prover: Option<&mut Prover>) -> Stop {
         loop {
             let leeway = prover
                 .as_ref()

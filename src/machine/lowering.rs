@@ -1,10 +1,12 @@
 //! How an ISA describes one instruction to the engine.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::turn::Turn;
 use super::{
-    Address, Alu, Failure, Function, Guest, Op, Part, Place, Slot, Stack, StandIn, Stop, Test,
-    Usage, Value, Width,
+    Address, Alu, Failure, Function, Guest, Op, Part, Place, Precision, Real, RealOp, Slot, Stack,
+    StandIn, Stop, Test, Usage, Value, Width,
 };
 
 /// A program's code and system calls, as its ISA understands them.
@@ -54,6 +56,8 @@ pub struct Instruction {
     pub writes: u128,
     /// The flag slots that it reads or writes, a bit for each from `Slot::FIRST_FLAG` up.
     pub flags: u64,
+    /// The operations that only make a turn, which the fast engine puts off.
+    pub(super) turns: Vec<(Range<usize>, Turn)>,
     pub(super) usage: OnceLock<Box<Usage>>,
 }
 
@@ -172,6 +176,16 @@ impl Lowering {
         });
     }
 
+    /// Moves eight registers from `first` on round by one: down for a pop, and up for a push. An
+    /// ISA may have one such ring.
+    pub fn turn(&mut self, first: Slot, is_pop: bool) {
+        let (turn, spare) = (Turn::by_one(first, is_pop), self.temporary());
+        let Instruction { ops, turns, .. } = &mut self.instruction;
+        let start = ops.len();
+        ops.extend(turn.moves(spare));
+        turns.push((start..ops.len(), turn));
+    }
+
     pub fn extend(&mut self, width: Width, into: Width, to: Slot, from: impl Into<Value>) {
         self.push(Op::Extend {
             to,
@@ -234,14 +248,36 @@ impl Lowering {
 
     /// Takes up to four arguments; the rest are zero.
     pub(crate) fn compute(&mut self, width: Width, to: Slot, given: &[Value], function: Function) {
-        let mut args = [Value::Const(0); 4];
-        args[..given.len()].copy_from_slice(given);
-        self.push(Op::Compute {
+        self.push(computing(width, to, None, given, function));
+    }
+
+    /// Floating-point arithmetic on the first two arguments. `nan` says what it gives otherwise.
+    pub(crate) fn real(&mut self, real: Real, to: Slot, given: &[Value], nan: Function) {
+        let width = match (real.precision, real.op) {
+            (_, RealOp::Widen | RealOp::Narrow) | (Precision::Boxed | Precision::Double, _) => {
+                Width::W64
+            }
+            (Precision::Single, _) => Width::W32,
+        };
+        self.push(computing(width, to, Some(real), given, nan));
+    }
+
+    /// Writes the outcome for less, equal, greater or unordered, as `a` compares with `b`.
+    pub(crate) fn order(
+        &mut self,
+        precision: Precision,
+        to: Slot,
+        [a, b]: [Value; 2],
+        outcomes: [u8; 4],
+    ) {
+        let (op, outcomes) = (RealOp::Order, u64::from(u32::from_le_bytes(outcomes)));
+        let unordered: Function = |_, _, outcomes, _| outcomes >> 24;
+        self.real(
+            Real { op, precision },
             to,
-            function,
-            args,
-            width,
-        });
+            &[a, b, outcomes.into()],
+            unordered,
+        );
     }
 
     pub fn load(&mut self, to: Slot, place: Place) {
@@ -283,6 +319,24 @@ impl Lowering {
 
     pub fn trap(&mut self, number: u32) {
         self.push(Op::Trap { number });
+    }
+}
+
+fn computing(
+    width: Width,
+    to: Slot,
+    real: Option<Real>,
+    given: &[Value],
+    function: Function,
+) -> Op {
+    let mut args = [Value::Const(0); 4];
+    args[..given.len()].copy_from_slice(given);
+    Op::Compute {
+        to,
+        real,
+        function,
+        args,
+        width,
     }
 }
 

@@ -33,9 +33,13 @@ impl Memory {
     }
 
     pub(crate) fn region_at(&self, address: u64) -> Option<&Region> {
-        let after = self
-            .regions
-            .partition_point(|region| region.range.end <= address);
+        /// Among so few, the host's guesses beat a binary search.
+        const FEW: usize = 8;
+        let is_before = |region: &Region| region.range.end <= address;
+        let after = match self.regions.len() {
+            ..=FEW => self.regions.iter().position(|region| !is_before(region))?,
+            _ => self.regions.partition_point(is_before),
+        };
         self.regions
             .get(after)
             .filter(|region| region.range.start <= address)
@@ -69,8 +73,12 @@ impl Memory {
     /// A little-endian number of up to 8 bytes.
     pub(crate) fn peek_number(&self, address: u64, size: u64) -> u64 {
         let mut bytes = [0; 8];
-        self.peek(address, &mut bytes[..size as usize]);
-        u64::from_le_bytes(bytes)
+        match self.find(address).filter(|_| address % PAGE <= PAGE - 8) {
+            // A copy of a fixed size is no call.
+            Some(offset) => bytes.copy_from_slice(&self.bytes[offset..][..8]),
+            None => self.peek(address, &mut bytes),
+        }
+        u64::from_le_bytes(bytes) & !u64::MAX.unbounded_shl(8 * size as u32)
     }
 
     pub(crate) fn peek_bytes(&self, address: u64, size: u64) -> Vec<u8> {

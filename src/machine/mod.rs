@@ -17,12 +17,14 @@ mod exactly;
 mod fast;
 mod files;
 mod guest;
+mod lazy_sets;
 mod long_round;
 mod lowering;
 mod memory;
 mod observer;
 mod op;
 mod pipeline;
+mod real;
 mod refusals;
 mod slot;
 mod stack;
@@ -32,6 +34,7 @@ mod state;
 mod step;
 mod stop;
 mod transfer;
+mod turn;
 mod veil;
 mod world;
 
@@ -57,10 +60,11 @@ pub(crate) use observer::{Effect, Observer};
 pub use op::{Address, Failure, Function, Mode, Op, Place, Test, Value};
 pub use pipeline::{Pipeline, PipelineShape, Predictor};
 pub(crate) use pipeline::{Steering, Usage, Wait};
+pub use real::{Precision, Real, RealOp};
 pub use refusals::Request;
 pub(crate) use refusals::{Refusals, Turns};
 pub use slot::Slot;
-pub(crate) use slot::Slots;
+pub(crate) use slot::{SlotSet, Slots};
 pub use stack::Stack;
 pub(crate) use stand_in::StandIn;
 pub(crate) use starts::Starts;
@@ -71,6 +75,9 @@ pub(crate) use transfer::{Route, Transfer};
 pub(crate) use veil::{Hidden, Veil};
 pub(crate) use world::World;
 pub use world::{Console, Output};
+
+/// More instructions than an explanation looks back over.
+const LATE: u64 = 4096;
 
 /// A program, and the addresses at which a run of it ends.
 struct Code {
@@ -129,8 +136,23 @@ impl Machine {
 
     /// Runs to the end, as fast as it can, and proves an endless loop if the state repeats.
     pub fn run(&mut self) -> Stop {
+        self.run_keeping(&mut None)
+    }
+
+    /// As [`Self::run`]. If it comes within [`LATE`] of the limit on instructions, `late` gets the
+    /// state at that point, from which the end can be played again without all that went before.
+    pub(crate) fn run_keeping(&mut self, late: &mut Option<Box<State>>) -> Stop {
         self.fast.make_room();
-        match self.run_fast(u64::MAX, Some(fast::Prover::new(&self.state))) {
+        let mut prover = fast::Prover::new(&self.state);
+        let mark = self.state.limits.instructions.saturating_sub(LATE);
+        *late = None;
+        if mark > self.state.instructions + LATE && self.state.output.console.is_none() {
+            match self.run_fast(mark, Some(&mut prover)) {
+                Stop::Paused => *late = Some(self.state.clone()),
+                stop => return stop,
+            }
+        }
+        match self.run_fast(u64::MAX, Some(&mut prover)) {
             stop @ Stop::Limit(Resource::Instructions) => self.prove_beyond_limit().unwrap_or(stop),
             stop => stop,
         }
@@ -174,7 +196,7 @@ impl Machine {
         self.run_fast(until, None)
     }
 
-    fn run_fast(&mut self, until: u64, mut prover: Option<fast::Prover>) -> Stop {
+    fn run_fast(&mut self, until: u64, mut prover: Option<&mut fast::Prover>) -> Stop {
         if self.state.is_overloaded {
             return Stop::Limit(Resource::Memory);
         }
@@ -186,7 +208,7 @@ impl Machine {
             let exactly_until =
                 match self
                     .fast
-                    .run(&self.code, &mut self.state, bound, prover.as_mut())
+                    .run(&self.code, &mut self.state, bound, prover.as_deref_mut())
                 {
                     Ok(count) => count.min(until),
                     Err(stop) => return stop,

@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Alu, Cond, FaultKind, Slot, Slots, Width};
+use super::{Alu, Cond, FaultKind, Real, Slot, Slots, Width};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
@@ -151,7 +151,7 @@ impl Test {
     }
 }
 
-/// A pure function, for whatever is too rare for an operation of its own: floating point, vector
+/// A pure function, for whatever is too rare for an operation of its own: square roots, vector
 /// lanes, odd flags. A closure that captures nothing will do. It must not panic.
 pub type Function = fn(u64, u64, u64, u64) -> u64;
 
@@ -212,6 +212,8 @@ pub enum Op {
     /// The arguments and the result are all cut to `width`.
     Compute {
         to: Slot,
+        /// With this, the function is asked only about NaNs.
+        real: Option<Real>,
         function: Function,
         args: [Value; 4],
         width: Width,
@@ -268,6 +270,41 @@ impl Op {
             | Op::Select { to, .. }
             | Op::Compute { to, .. }
             | Op::Load { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    /// The same on other slots.
+    pub(super) fn renamed(mut self, mut rename: impl FnMut(Slot) -> Slot) -> Self {
+        let mut change = |slot: &mut Slot| *slot = rename(*slot);
+        let (values, address) = self.operands();
+        for (value, _) in values {
+            if let Value::Slot(slot) = value {
+                change(slot);
+            }
+        }
+        if let Some(Address { base, index, .. }) = address {
+            change(base);
+            change(index);
+        }
+        if let Op::Select { condition, .. } = &mut self {
+            change(condition);
+        }
+        self.written_mut().map(change);
+        self
+    }
+
+    /// The width that its result is zero-extended from, if it replaces a whole slot.
+    pub(super) fn result_width(&self) -> Option<Width> {
+        match *self {
+            Op::Move { width, .. }
+            | Op::Alu { width, .. }
+            | Op::Select { width, .. }
+            | Op::Compute { width, .. } => Some(width),
+            Op::Extend { into, .. } => Some(into),
+            Op::Lea { address, .. } => Some(address.width),
+            Op::Compare { .. } => Some(Width::W8),
+            Op::Load { place, signed, .. } => Some(signed.unwrap_or(place.width)),
             _ => None,
         }
     }
@@ -364,12 +401,17 @@ impl Op {
             }
             Op::Compute {
                 to,
+                real,
                 function,
                 args,
                 width,
             } => {
                 let [a, b, c, d] = args.map(|arg| arg.read(slots) & width.mask());
-                (to, function(a, b, c, d) & width.mask())
+                let usual = real.and_then(|real| real.apply(a, b, c));
+                (
+                    to,
+                    usual.unwrap_or_else(|| function(a, b, c, d)) & width.mask(),
+                )
             }
             _ => return None,
         })

@@ -44,6 +44,35 @@ impl Slot {
     }
 }
 
+/// Some registers and flags. A temporary is in no set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SlotSet {
+    pub registers: u128,
+    pub flags: u64,
+}
+
+impl SlotSet {
+    pub(crate) fn insert(&mut self, slot: Slot) {
+        self.registers |= slot.register_bit();
+        self.flags |= slot.flag_bit();
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.registers |= other.registers;
+        self.flags |= other.flags;
+    }
+
+    /// The first slot that is in both.
+    #[inline]
+    pub(super) fn shared(&self, other: &Self) -> Option<Slot> {
+        let flags = self.flags & other.flags;
+        let flag = || (flags != 0).then(|| Slot(Slot::FIRST_FLAG + flags.trailing_zeros() as u8));
+        Slot::each(self.registers & other.registers)
+            .next()
+            .or_else(flag)
+    }
+}
+
 /// Something kept for every slot. An index is a byte, so it needs no bounds check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Slots<T = u64>(pub [T; 256]);

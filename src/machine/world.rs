@@ -1,6 +1,6 @@
 //! All that lies outside the processor and its memory, simulated.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -33,17 +33,17 @@ impl<T: Any + Send + Debug + Clone + PartialEq> Kept for T {
 }
 
 #[derive(Debug)]
-struct KeptBox(Box<dyn Kept>);
+struct KeptBox(TypeId, Box<dyn Kept>);
 
 impl Clone for KeptBox {
     fn clone(&self) -> Self {
-        Self(self.0.copy())
+        Self(self.0, self.1.copy())
     }
 }
 
 impl PartialEq for KeptBox {
     fn eq(&self, other: &Self) -> bool {
-        self.0.equals(&*other.0)
+        self.1.equals(&*other.1)
     }
 }
 
@@ -86,15 +86,13 @@ impl World {
     /// The run's one value of type `T`, which starts as its default. It is reset, copied and
     /// compared with the rest of the machine.
     pub fn kept<T: Any + Send + Debug + Clone + PartialEq + Default>(&mut self) -> &mut T {
-        let found = self
-            .kept
-            .iter()
-            .position(|kept| (&*kept.0 as &dyn Any).is::<T>());
+        let wanted = TypeId::of::<T>();
+        let found = self.kept.iter().position(|kept| kept.0 == wanted);
         let index = found.unwrap_or_else(|| {
-            self.kept.push(KeptBox(Box::new(T::default())));
+            self.kept.push(KeptBox(wanted, Box::new(T::default())));
             self.kept.len() - 1
         });
-        let kept: &mut dyn Any = &mut *self.kept[index].0;
+        let kept: &mut dyn Any = &mut *self.kept[index].1;
         kept.downcast_mut().expect("it was found by its type")
     }
 }

@@ -27,8 +27,7 @@ impl Checkpoint {
         let touched = state.memory().touched();
         let caches = state.hierarchy().caches.into_iter().flatten();
         let tags = caches.map(|cache| {
-            (cache.ways * touched).min(cache.size) / cache.line * 8
-                + cache.size / cache.line / cache.ways * 4
+            (cache.ways * touched).min(cache.size) / cache.line * 8 + cache.sets() * 4
         });
         let output = state.output.stdout.len() + state.output.stderr.len();
         touched + tags.sum::<u64>() + (output + self.tracker.weight()) as u64

@@ -75,7 +75,8 @@ impl Replay {
             })
         };
         let now = self.state().served();
-        let (cost, before) = (self.state().cost(), latest.cost_before);
+        let prices = self.state().hierarchy().prices();
+        let (cost, before) = (self.state().cost(), latest.counts_before.priced(&prices));
         Some(LastLine {
             line: latest.loc.line,
             cycles: cost.cycles - before.cycles,

@@ -85,7 +85,8 @@ pub(crate) struct Stored {
 pub(crate) struct Latest {
     pub loc: Loc,
     pub step: u64,
-    pub cost_before: Cost,
+    /// It has no cycles yet, since few of them are ever shown.
+    pub counts_before: Cost,
     pub served_before: [u64; 4],
     /// The steps since then in the lab's own code.
     pub in_support: u64,
@@ -230,7 +231,7 @@ impl Observer for Tracker {
             self.latest = Some(Latest {
                 loc,
                 step: self.step(state),
-                cost_before: state.cost(),
+                counts_before: state.counts(),
                 served_before: state.served(),
                 in_support: 0,
                 written: 0,

@@ -173,7 +173,7 @@ impl<'a> Inspector<'a> {
             self.early_frames = self.calls.frames().to_vec();
             self.calls.skip();
             (self.judging, self.register_writers) = Default::default();
-            machine.run_until(resume);
+            stage.skip_to(machine, resume);
         }
         let stop = machine.observe(end, self);
         if self.judging && matches!(stop, Stop::Returned | Stop::Reached | Stop::Exit(_)) {

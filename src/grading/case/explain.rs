@@ -3,7 +3,7 @@
 use super::painter;
 use super::run::{Case, Run};
 use crate::diagnose::{
-    Extent, Finding, Inquiry, Inspection, Kind, Misprint, MixUp, Moment, Target,
+    Extent, Finding, Inquiry, Inspection, Kind, Misprint, MixUp, Moment, Target, ran_out,
 };
 use crate::grading::binding::program::Program;
 use crate::grading::compare::budget;
@@ -97,6 +97,7 @@ impl Allowance {
 impl Program {
     pub(crate) fn explain(&mut self, case: &Case<'_>, run: &Run, effort: Effort) -> Explanation {
         let stack_unit = &format!("{}s", self.process.abi().addressing.noun());
+        let limits = *self.process.state().limits();
         self.inquire(case, run, |inquiry| {
             let inspection = effort.extent.map(|extent| inquiry.inspect(extent));
             let Inspection {
@@ -106,8 +107,13 @@ impl Program {
                 unset_result,
             } = inspection.unwrap_or_default();
             let mut problems = Vec::from_iter(cause.filter(|_| !run.is_right()));
-            let briefly =
-                |kind: Kind| Finding::new(kind, kind.meaning()).at(inquiry.scene.excerpt(run.pc));
+            let briefly = |kind: Kind| {
+                let message = match run.stop {
+                    Stop::Limit(resource) => ran_out(resource, &limits),
+                    _ => kind.meaning().to_owned(),
+                };
+                Finding::new(kind, message).at(inquiry.scene.excerpt(run.pc))
+            };
             problems.extend(
                 run.fault
                     .map(|kind| ending.unwrap_or_else(|| briefly(kind))),

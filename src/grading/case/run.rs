@@ -16,7 +16,7 @@ use crate::grading::values::probe::Probe;
 use crate::grading::values::registers;
 use crate::isa::{Link, Process, Scalar};
 use crate::lab::{Expect, Frozen, Test, Value};
-use crate::machine::{Errands, Slots, Stop, Stray};
+use crate::machine::{Errands, Slots, State, Stop, Stray};
 
 /// A test with nothing random left in it, and what the solution made of that input.
 pub(crate) struct Case<'g> {
@@ -69,6 +69,8 @@ pub(crate) struct Run {
     /// The registers at the return of a function that did not honour its ABI.
     pub broken_exit: Option<Box<Slots>>,
     pub budgets: Vec<Budget>,
+    /// The state shortly before the limit on instructions, if the step came so far.
+    late: Option<Box<State>>,
 }
 
 impl Run {
@@ -188,7 +190,11 @@ impl Program {
 
     /// Runs a case that has been set up.
     pub(crate) fn finish(&mut self, case: &Case<'_>, setup: Setup) -> Run {
-        self.finish_with(case, setup, |process| process.machine.run())
+        let mut late = None;
+        let run = self.finish_with(case, setup, |process| {
+            process.machine.run_keeping(&mut late)
+        });
+        Run { late, ..run }
     }
 
     /// As [`Self::finish`], with each step carried out by `run_step`.
@@ -213,6 +219,7 @@ impl Program {
             found: Shortfall::default(),
             broken_exit: None,
             budgets: Vec::new(),
+            late: None,
         };
         for step in 0..case.test.steps.len() {
             run.setup.begin(process, step);
@@ -285,6 +292,7 @@ pub(crate) fn play(
             given: &given,
             checked: &checked,
             callers_frame: callers_frame(process, case, &setup, step),
+            late: run.late.as_deref().filter(|_| step == run.step),
         };
         if runner.run(&mut process.machine, &stage) != Stop::Returned {
             return;

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::detours::{Detour, Detours, Misprint, Tally};
+use super::detours::{Detour, Detours, Misprint, Tally, place};
 use super::input::Outcome;
 use super::trials::Trials;
 use super::version::Focus;
@@ -160,15 +160,18 @@ impl<'l> Bench<'l> {
         trials.spend(work::DETOURS_FOR_ROW * code.len() as u64);
         // The program's start is as good as a label.
         let mut all = Vec::with_capacity(code.len() + 4);
+        let mut turning: SmallVec<[u64; 8]> = SmallVec::new();
         let mut next = self.added.end;
         let mut put = |range: &Range<u64>, leaves: bool, usual: Option<u64>| {
-            let to = if usual == Some(next) { range.end } else { next };
-            all.extend((!leaves).then_some(Detour {
-                at: range.end,
-                to,
-                is_label: range.is_empty(),
-            }));
-            next = if range.is_empty() { next } else { range.start };
+            let (at, is_label) = (range.end, range.is_empty());
+            let to = if usual == Some(next) { at } else { next };
+            if !leaves {
+                all.push(Detour { at, to, is_label });
+                if at != to {
+                    turning.push(at);
+                }
+            }
+            next = if is_label { next } else { range.start };
         };
         for gap in (0..=code.len()).rev() {
             if gap < code.len() && !leaving.contains(&gap) {
@@ -186,15 +189,9 @@ impl<'l> Bench<'l> {
         if code[0].kind != RowKind::Label {
             put(&(self.rows[0].start..self.rows[0].start), false, None);
         }
-        let turning: SmallVec<[u64; 8]> = all
-            .iter()
-            .filter(|it| it.at != it.to)
-            .map(|it| it.at)
-            .collect();
-        let mut kept: SmallVec<[Detour; 8]> = all
-            .into_iter()
-            .filter(|it| turning.contains(&it.at))
-            .collect();
+        let places = turning.iter().fold(0, |all, &at| all | place(at));
+        all.retain(|it| places & place(it.at) != 0 && turning.contains(&it.at));
+        let mut kept = SmallVec::<[Detour; 8]>::from_slice(&all);
         kept.sort_by_key(|detour| detour.at == detour.to);
         let passing = entering.iter().flat_map(|it| self.jumps_past(it.0));
         Some(Detours {

@@ -69,7 +69,7 @@ impl Detours {
 
 /// One of 128 bits for an address, so that most addresses are ruled out at once.
 #[inline(always)]
-fn place(address: u64) -> u128 {
+pub(super) fn place(address: u64) -> u128 {
     1 << ((address ^ address >> 7) % 128)
 }
 

@@ -1,12 +1,12 @@
 //! Goes back through a failing run, for each row's part in the failure.
 
 use super::seen::Part;
-use super::tracer::{SlotSet, Tracer};
+use super::tracer::Tracer;
 use crate::grading::case::run::Run;
 use crate::grading::compare::Blame;
 use crate::grading::edits::FLAGS;
 use crate::isa::Duty;
-use crate::machine::{Resource, Slot, Stop};
+use crate::machine::{Resource, Slot, SlotSet, Stop};
 
 /// What is left of an event's bearing on a failure for a value that it used, and for the branch
 /// that led to it.

@@ -1,12 +1,14 @@
 //! The conditions that an instruction may carry.
 
-use crate::machine::Cond;
+use crate::machine::{Cond, Slot, Test, Width};
 
 /// The flags, as the four bits that they are in an encoding and at the top of a status register.
 pub(crate) const N: u64 = 8;
 pub(crate) const Z: u64 = 4;
 pub(crate) const C: u64 = 2;
 pub(crate) const V: u64 = 1;
+/// After comparing floats that are less, equal, greater or unordered.
+pub(crate) const ORDERS: [u8; 4] = [N as u8, (Z | C) as u8, C as u8, (C | V) as u8];
 
 /// By its four bits. Each stands beside its opposite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +89,17 @@ impl Condition {
         } else {
             first.negated()
         }
+    }
+
+    /// The test of a slot that holds the flags, if it looks at only one.
+    pub(super) fn of_one_flag(self, flags: Slot) -> Option<Test> {
+        let flag = *[Z, C, N, V].get(usize::from(self.0 >> 1))?;
+        Some(Test::new(
+            self.paired(Cond::SomeBits),
+            Width::W32,
+            flags,
+            flag,
+        ))
     }
 
     /// The comparison of a subtraction's operands that it amounts to.

@@ -69,8 +69,7 @@ fn evaluate(recipe: u64, left: u64, right: u64) -> u64 {
 /// What is certain of the flags at an instruction. It travels in [`Lowering::memo`].
 #[derive(Clone, Copy)]
 pub(crate) struct Flags {
-    /// `Explicit` also stands for an unknown source.
-    source: Source,
+    source: Option<Source>,
     width: Width,
     /// With `SubIf`, which here stands for `Otherwise` too, the flags of the latter.
     otherwise: u64,
@@ -82,17 +81,17 @@ impl Flags {
     /// The first slot of its class that the record leaves free.
     pub(crate) const FIRST_FREE: u8 = RIGHT.0 + 1;
     pub(crate) const UNKNOWN: Self = Self {
-        source: Source::Explicit,
+        source: None,
         width: Width::W32,
         otherwise: 0,
         result: None,
     };
 
-    pub(crate) fn from_memo([recipe, result, otherwise, _]: [u64; 4]) -> Self {
+    pub(crate) fn from_memo([recipe, result, otherwise, is_known]: [u64; 4]) -> Self {
         let (source, width) = unpack(recipe);
         let result = result.checked_sub(1).map(|slot| Slot(slot as u8));
         Self {
-            source,
+            source: (is_known != 0).then_some(source),
             width,
             otherwise,
             result,
@@ -101,7 +100,8 @@ impl Flags {
 
     pub(crate) fn memo(self) -> [u64; 4] {
         let result = self.result.map_or(0, |slot| u64::from(slot.0) + 1);
-        [pack(self.source, self.width), result, self.otherwise, 0]
+        let recipe = self.source.map_or(0, |source| pack(source, self.width));
+        [recipe, result, self.otherwise, self.source.is_some().into()]
     }
 
     pub(crate) fn of_state(state: &State) -> u64 {
@@ -131,7 +131,7 @@ impl Flags {
         [left, right]: [Value; 2],
     ) {
         *self = Self {
-            source,
+            source: Some(source),
             width,
             ..Self::UNKNOWN
         };
@@ -176,7 +176,7 @@ impl Flags {
     /// A value whose C and V bits are those of the flags.
     pub(crate) fn carry_and_overflow(self, out: &mut Lowering) -> Slot {
         match self.source {
-            Source::Logical => RIGHT,
+            Some(Source::Logical) => RIGHT,
             _ => self.all(out),
         }
     }
@@ -205,8 +205,20 @@ impl Flags {
         }
         let value = out.temporary();
         match (self.source, condition.after_subtraction(), on_result) {
-            (Source::Sub, Some(cond), _) => Test::new(cond, width, LEFT, RIGHT),
-            (Source::SubIf, Some(cond), _) => {
+            (Some(Source::Explicit), ..) if let Some(test) = condition.of_one_flag(LEFT) => test,
+            (Some(Source::Explicit), ..) => {
+                let truths = (0..16).map(|flags| u64::from(condition.holds(flags)) << flags);
+                out.alu(
+                    Alu::Shr,
+                    Width::W32,
+                    value,
+                    truths.sum::<u64>() * 0x1_0001,
+                    LEFT,
+                );
+                Test::new(Cond::SomeBits, Width::W32, value, 1)
+            }
+            (Some(Source::Sub), Some(cond), _) => Test::new(cond, width, LEFT, RIGHT),
+            (Some(Source::SubIf), Some(cond), _) => {
                 // The usual answer is that of `otherwise`, and only a comparison can overturn it.
                 let (overturns, answer) = match condition.holds(self.otherwise) {
                     true => (cond.negated(), Cond::NoBits),
@@ -215,15 +227,15 @@ impl Flags {
                 out.compare(value, Test::new(overturns, width, LEFT, RIGHT));
                 Test::new(answer, Width::W32, RECIPE, value)
             }
-            (Source::Logical, _, Some(cond)) => Test::new(cond, width, LEFT, 0),
-            (Source::Sub | Source::Add, _, Some(cond)) => {
-                let is_sum = self.source == Source::Add;
+            (Some(Source::Logical), _, Some(cond)) => Test::new(cond, width, LEFT, 0),
+            (Some(Source::Sub | Source::Add), _, Some(cond)) => {
+                let is_sum = self.source == Some(Source::Add);
                 let op = if is_sum { Alu::Add } else { Alu::Sub };
                 out.alu(op, width, value, LEFT, RIGHT);
                 Test::new(cond, width, value, 0)
             }
             // A sum carries if it is less than what was added.
-            (Source::Add, Some(cond @ (Cond::GeU | Cond::LtU)), _) => {
+            (Some(Source::Add), Some(cond @ (Cond::GeU | Cond::LtU)), _) => {
                 out.alu(Alu::Add, width, value, LEFT, RIGHT);
                 Test::new(cond.negated(), width, value, RIGHT)
             }

@@ -8,8 +8,6 @@ pub(crate) mod habits;
 mod pools;
 
 pub(crate) use aliases::Aliases;
-pub(crate) use condition::C;
-pub(crate) use condition::{Condition, N, V, Z};
-pub(crate) use flags::Flags;
-pub(crate) use flags::Source;
+pub(crate) use condition::{C, Condition, N, ORDERS, V, Z};
+pub(crate) use flags::{Flags, Source};
 pub(crate) use pools::Pools;

@@ -8,7 +8,10 @@ use std::ops::RangeInclusive;
 use super::registers::{FLOAT_FLAGS, ROUNDING_MODE, f, x};
 use super::table::DYNAMIC;
 use crate::isa::ieee::{Format, INEXACT, INVALID, Magnitude, Number, Rounding};
-use crate::machine::{Alu, Cond, Failure, FaultKind, Function, Lowering, Test, Value, Width};
+use crate::machine::{
+    Alu, Cond, Failure, FaultKind, Function, Lowering, Precision, Real, RealOp, Slot, Test, Value,
+    Width,
+};
 use Operation::*;
 
 /// The upper half of a register that holds a `float`.
@@ -108,11 +111,11 @@ pub(crate) fn lower(
         DYNAMIC => 0.into(),
         mode => (mode as u64).into(),
     };
-    if !uses_fcsr
-        && mode == 0.into()
-        && let Some(function) = native(operation, format)
-    {
-        return out.compute(Width::W64, to, &arguments, function);
+    if operation == CopySign && format == Format::Double && operands[1] == operands[2] {
+        return out.mov(Width::W64, to, arguments[0]);
+    }
+    if !uses_fcsr && mode == 0.into() && on_host(out, operation, format, to, arguments).is_some() {
+        return;
     }
     if !matches!(mode, Value::Const(0..=4)) {
         out.fault_if(Test::new(Cond::GtU, Width::W32, mode, 4), &NO_SUCH_MODE);
@@ -168,19 +171,42 @@ fn from_double(value: f64) -> u64 {
     }
 }
 
+/// Lowers an operation that rounds to the nearest and raises no flags, if the host has its like.
+fn on_host(
+    out: &mut Lowering,
+    operation: Operation,
+    format: Format,
+    to: Slot,
+    arguments: [Value; 4],
+) -> Option<()> {
+    let (precision, nan): (_, Function) = match format {
+        Format::Single => (Precision::Boxed, |_, _, _, _| from_single(f32::NAN)),
+        Format::Double => (Precision::Double, |_, _, _, _| from_double(f64::NAN)),
+    };
+    let (real, [a, b, ..]) = (|op| Real { op, precision }, arguments);
+    match operation {
+        Add => out.real(real(RealOp::Add), to, &[a, b], nan),
+        Subtract => out.real(real(RealOp::Sub), to, &[a, b], nan),
+        Multiply => out.real(real(RealOp::Mul), to, &[a, b], nan),
+        Divide => out.real(real(RealOp::Div), to, &[a, b], nan),
+        Equal => out.order(precision, to, [a, b], [0, 1, 0, 0]),
+        Less => out.order(precision, to, [a, b], [1, 0, 0, 0]),
+        LessOrEqual => out.order(precision, to, [a, b], [1, 1, 0, 0]),
+        _ => out.compute(Width::W64, to, &arguments, native(operation, format)?),
+    }
+    Some(())
+}
+
 fn native(operation: Operation, format: Format) -> Option<Function> {
     macro_rules! in_type {
         ($read:path, $write:path) => {
             match operation {
-                Add => |a, b, _, _| $write($read(a) + $read(b)),
-                Subtract => |a, b, _, _| $write($read(a) - $read(b)),
-                Multiply => |a, b, _, _| $write($read(a) * $read(b)),
-                Divide => |a, b, _, _| $write($read(a) / $read(b)),
                 SquareRoot => |a, _, _, _| $write($read(a).sqrt()),
                 MultiplyAdd => |a, b, c, _| $write($read(a).mul_add($read(b), $read(c))),
-                Equal => |a, b, _, _| u64::from($read(a) == $read(b)),
-                Less => |a, b, _, _| u64::from($read(a) < $read(b)),
-                LessOrEqual => |a, b, _, _| u64::from($read(a) <= $read(b)),
+                MultiplySubtract => |a, b, c, _| $write($read(a).mul_add($read(b), -$read(c))),
+                NegatedMultiplySubtract => {
+                    |a, b, c, _| $write((-$read(a)).mul_add($read(b), $read(c)))
+                }
                 FromSigned => |a, _, _, _| $write(a as i32 as _),
                 FromLong => |a, _, _, _| $write(a as i64 as _),
                 _ => return None,

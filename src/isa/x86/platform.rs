@@ -1,10 +1,10 @@
 //! x86 and x86-64 as the C runtime sees them, and their two ways into Linux.
 
 use super::exec::flags::{PARITY, Recipe, ZERO};
-use super::exec::x87::stack::{admitted, pushed};
+use super::exec::x87;
 use super::registers::{
     CDECL, FLAG_LEFT, FLAG_RECIPE, FLAG_RIGHT, INTEGER_ARGUMENTS, R8, R9, R10, R11, RAX, RBP, RBX,
-    RCX, RDI, RDX, RSI, SYSTEM_V, X87_STACK, st, xmm,
+    RCX, RDI, RDX, RSI, SYSTEM_V, xmm,
 };
 use crate::isa::runtime::linux::{Gate, Numbering};
 use crate::isa::runtime::{
@@ -122,12 +122,7 @@ fn push_real(guest: &mut Guest, real: Real) {
         Real::Single(value) => value.into(),
         Real::Double(value) => value,
     };
-    let stack = guest.state().slots[X87_STACK];
-    for number in (1..8).rev() {
-        guest.set(st(number), guest.state().slots[st(number - 1)]);
-    }
-    guest.set(st(0), admitted(value.to_bits(), stack));
-    guest.set(X87_STACK, pushed(stack));
+    x87::stack::give(guest, value.to_bits());
 }
 
 fn destroy_flags(guest: &mut Guest) {
@@ -185,8 +180,7 @@ static GATES: [NamedGate; 2] = [("syscall", &SYSCALL), ("int 0x80", &INTERRUPT)]
 pub(crate) fn syscall(guest: &mut Guest) -> Outcome<()> {
     call_linux(guest, &X86_64, GATES[0], GATES[1])?;
     // The instruction itself keeps its return address and the flags in these.
-    guest.destroy(RCX, guest.next);
-    guest.destroy(R11, 0x202);
+    guest.destroy(&[(RCX, guest.next), (R11, 0x202)]);
     Ok(())
 }
 

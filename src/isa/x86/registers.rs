@@ -30,8 +30,10 @@ pub(crate) const fn st(number: usize) -> Slot {
 pub(crate) const X87_CONTROL: Slot = Slot(56);
 /// The condition bits of the status word.
 pub(crate) const X87_CONDITION: Slot = Slot(57);
-/// A bit for each register that is in use, and above those the status word's top-of-stack field.
-pub(crate) const X87_STACK: Slot = Slot(58);
+/// A bit for each register that is in use.
+pub(crate) const X87_IN_USE: Slot = Slot(58);
+/// Bits 11 to 13 are the status word's top-of-stack field.
+pub(crate) const X87_TOP: Slot = Slot(63);
 pub(crate) const MXCSR: Slot = Slot(59);
 /// The direction flag, as 0 or 1.
 pub(crate) const BACKWARDS: Slot = Slot(60);

@@ -83,6 +83,7 @@ impl Bus {
             key_mask: key_mask(Width::W64, width),
             width,
             write: stored.is_some(),
+            must_be_aligned: mode == Mode::Aligned,
         };
         if mode.is_counted()
             && let Some(bytes) = self.in_newest_line(attempt)
@@ -113,8 +114,7 @@ impl Bus {
             return self.access_modelled(reach, width, mode, stored);
         }
         let window = self.windows.page(address);
-        let is_admitted =
-            window.admits(address, reach.write) && window.admits(address + size - 1, reach.write);
+        let is_admitted = window.admits(address, size, reach.write);
         let value =
             match bytes_at(&mut self.memory, address, window.shift, size).filter(|_| is_admitted) {
                 Some(bytes) => transfer(bytes, width, stored),
@@ -141,7 +141,7 @@ impl Bus {
 
     fn use_line(&mut self, address: u64) {
         let window = self.windows.page(address);
-        let page = match window.admits(address, false) {
+        let page = match window.admits(address, 1, false) {
             true => window.name,
             false => self.caches.name_page(address),
         };

@@ -17,6 +17,7 @@ pub(crate) struct Attempt {
     pub key_mask: u64,
     pub width: Width,
     pub write: bool,
+    pub must_be_aligned: bool,
 }
 
 /// Wraps an address, and keeps of it only its line and whatever makes an access misaligned.
@@ -58,6 +59,7 @@ impl Bus {
             key_mask,
             width,
             write,
+            ..
         } = it;
         let size = count as u64 * width.bytes();
         let shift = self.newest_line(sum, key_mask, write)?;
@@ -84,10 +86,13 @@ impl Bus {
     pub(crate) fn in_known_page(&mut self, it: Attempt) -> Option<&mut [u8]> {
         let address = it.address();
         let window = self.windows.page(address);
-        if !window.admits(address, it.write) || !address.is_multiple_of(it.width.bytes()) {
+        let size = it.width.bytes();
+        let is_in_one_line = || address ^ address.wrapping_add(size - 1) < self.windows.cache_line;
+        let lies_well = address.is_multiple_of(size) || !it.must_be_aligned && is_in_one_line();
+        if !window.admits(address, size, it.write) || !lies_well {
             return None;
         }
-        let bytes = bytes_at(&mut self.memory, address, window.shift, it.width.bytes())?;
+        let bytes = bytes_at(&mut self.memory, address, window.shift, size)?;
         self.caches.try_access(Access::new(address, window.name))?;
         self.windows.make_newest(address, window);
         Some(bytes)

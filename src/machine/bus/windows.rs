@@ -9,7 +9,7 @@ const LINES: usize = (PAGE / SPAN) as usize;
 const FEWEST_PAGES: usize = 256;
 /// The page windows that there may be for each page in use, when a program's pages lie far apart.
 const MOST_FOR_A_PAGE: usize = 16;
-/// The widest access. A page window ends on a multiple of it, so one test serves every width.
+/// The widest access.
 const WIDEST: u64 = Width::W64.bytes();
 /// A key with this bit equals no address that has been cut down to its line and its misalignment.
 const BARRED: u64 = WIDEST;
@@ -55,8 +55,9 @@ const CLOSED_PAGE: WholePage = WholePage {
 
 impl PageWindow {
     #[inline(always)]
-    pub(super) fn admits(&self, address: u64, write: bool) -> bool {
-        address.wrapping_sub(self.start) < self.lengths[usize::from(write)].into()
+    pub(super) fn admits(&self, address: u64, size: u64, write: bool) -> bool {
+        let length = u64::from(self.lengths[usize::from(write)]);
+        address.wrapping_sub(self.start) < length.saturating_sub(size - 1)
     }
 }
 
@@ -68,7 +69,7 @@ pub(super) struct Windows {
     opened: [u8; LINES],
     /// Picks a set's entry of `opened` from a line window's index. Sets may share an entry.
     set_mask: usize,
-    cache_line: u64,
+    pub cache_line: u64,
     /// These two have the same length, a power of two.
     whole_pages: Vec<WholePage>,
     pages: Vec<PageWindow>,
@@ -131,7 +132,7 @@ impl Windows {
         let (index, start) = (line_index(address), address & !(SPAN - 1));
         let before = std::mem::replace(&mut self.opened[index & self.set_mask], index as u8);
         self.lines[usize::from(before) % LINES].keys = CLOSED_LINE.keys;
-        if page.admits(start, false) && page.admits(start + SPAN - 1, false) {
+        if page.admits(start, SPAN, false) {
             self.open_line(start, page.shift, page.lengths[1] != 0);
         }
     }
@@ -143,7 +144,7 @@ impl Windows {
             return;
         }
         let start = region.range.start.max(page);
-        let length = (region.range.end.min(page + PAGE) / WIDEST * WIDEST).saturating_sub(start);
+        let length = region.range.end.min(page + PAGE) - start;
         let is_writable = region.permission == Permission::ReadWrite;
         let window = PageWindow {
             start,

@@ -23,7 +23,7 @@ pub(super) struct Cache {
 impl Cache {
     pub(super) fn new(level: Level, shape: CacheShape) -> Self {
         let geometry = Geometry {
-            sets: (shape.size / (shape.ways * shape.line)) as usize,
+            sets: shape.sets() as usize,
             ways: shape.ways as usize,
             line_shift: shape.line.trailing_zeros(),
         };

@@ -1,25 +1,16 @@
-//! A cache of any shape. A set gets its tags when it is first used, so the cache costs what a run
-//! touches to make, to copy and to empty, however large it is.
+//! A cache of any shape.
 
 use super::names::Names;
 use super::{Access, Geometry};
+use crate::machine::lazy_sets::LazySets;
 
+/// Line numbers plus one, newest first in each set; 0 is an empty way.
 #[derive(Clone, Debug)]
-pub(super) struct Sparse {
-    /// For each set, where its tags end in `tags`; 0 if it is unused.
-    set_ends: Vec<u32>,
-    used_sets: Vec<u32>,
-    /// Line numbers plus one, newest first in each set; 0 is an empty way.
-    tags: Vec<u64>,
-}
+pub(super) struct Sparse(LazySets<u64>);
 
 impl Sparse {
     pub(super) fn new(geometry: Geometry) -> Self {
-        Self {
-            set_ends: vec![0; geometry.sets],
-            used_sets: Vec::new(),
-            tags: Vec::new(),
-        }
+        Self(LazySets::new(geometry.sets, geometry.ways))
     }
 
     /// Looks up each access in turn, moves those that miss to the front, and counts them.
@@ -44,45 +35,26 @@ impl Sparse {
         names: &Names,
         set_of: impl Fn(u64) -> u64,
     ) -> usize {
-        let (mut done, mut missed, ways) = (0, 0, geometry.ways);
-        'opened: loop {
-            let (set_ends, tags) = (&self.set_ends[..], &mut self.tags[..]);
-            while let Some(&access) = accesses.get(done) {
-                let line = names.address(access) >> geometry.line_shift;
-                let set = set_of(line) as usize;
-                let end = set_ends[set] as usize;
-                let Some(tags) = tags.get_mut(end.wrapping_sub(ways)..end) else {
-                    self.open(set, ways);
-                    continue 'opened;
-                };
-                done += 1;
-                accesses[missed] = access;
-                missed += usize::from(!make_newest(tags, line + 1));
-            }
-            return missed;
+        let mut missed = 0;
+        for index in 0..accesses.len() {
+            let access = accesses[index];
+            let line = names.address(access) >> geometry.line_shift;
+            accesses[missed] = access;
+            missed += usize::from(!make_newest(self.0.take(set_of(line) as usize), line + 1));
         }
-    }
-
-    #[cold]
-    fn open(&mut self, set: usize, ways: usize) {
-        self.tags.resize(self.tags.len() + ways, 0);
-        self.set_ends[set] = self.tags.len() as u32;
-        self.used_sets.push(set as u32);
+        missed
     }
 
     /// The address of each line that it holds, by set and then oldest first.
     pub(super) fn lines(&self, geometry: Geometry) -> Vec<u64> {
-        let ends = self.set_ends.iter().filter(|&&end| end != 0);
-        ends.flat_map(|&end| self.tags[..end as usize].iter().rev().take(geometry.ways))
+        (0..self.0.count())
+            .flat_map(|set| self.0.ways[self.0.span(set)].iter().rev())
             .filter_map(|tag| Some(tag.checked_sub(1)? << geometry.line_shift))
             .collect()
     }
 
     pub(super) fn empty(&mut self) {
-        for set in self.used_sets.drain(..) {
-            self.set_ends[set as usize] = 0;
-        }
-        self.tags.clear();
+        self.0.empty();
     }
 }
 

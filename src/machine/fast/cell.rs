@@ -79,6 +79,16 @@ impl Cell {
         Slot((self.operands >> 24) as u8)
     }
 
+    /// The same with another slot for `a` (0) or `b` (1).
+    #[inline(always)]
+    pub(crate) fn reading(&self, operand: usize, slot: Slot) -> Self {
+        let shift = 24 - 8 * operand;
+        Self {
+            operands: self.operands & !(0xFF << shift) | u64::from(slot.0) << shift,
+            ..*self
+        }
+    }
+
     /// The low half of the constant, extended by its sign.
     #[inline(always)]
     pub(crate) fn small_constant(&self) -> u64 {

@@ -5,10 +5,12 @@
 mod actions;
 mod cell;
 mod frames;
+mod halves;
 mod pairs;
 mod piped;
 mod propagate;
 mod prune;
+mod renaming;
 mod repeat;
 mod run;
 mod select;
@@ -168,9 +170,8 @@ impl Engine {
         }
         last.before.pay(state);
         state.pc = last.pc;
-        let pointer = state.stack().pointer;
         if matches!(last.op, Op::WatchStack) && last.skew.by != 0 {
-            state.set(pointer, last.skew.undo(state.stack_pointer()));
+            last.restore(state);
             return Ok(Left::ForExactEngine);
         }
         let trap = |number, state: &mut State| {
@@ -180,8 +181,8 @@ impl Engine {
             Op::Trap { number } => trap(number, state),
             op => {
                 let performed = step::perform(&op, state);
-                // A stand-in does the whole instruction again, so it needs the true pointer.
-                state.set(pointer, last.skew.undo(state.stack_pointer()));
+                // A stand-in does the whole instruction again, so it needs the true registers.
+                last.restore(state);
                 performed.or_else(|stop| trap(StandIn::after(&*code.program, stop)?, state))
             }
         };

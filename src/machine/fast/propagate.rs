@@ -1,5 +1,6 @@
 //! Rewrites each operation of a trace by what is known from those before it: constants and copies.
 
+use super::halves::Halves;
 use crate::machine::{Address, Alu, Op, Slot, Slots, Value, Width};
 
 #[derive(Clone, Copy, Default)]
@@ -21,6 +22,9 @@ pub(crate) struct Propagator {
     versions: Slots<u16>,
     /// Holds the value of each slot that is known to be constant.
     constants: Slots,
+    halves: Halves,
+    /// Whether each slot is known to be 32 bits, extended by their sign.
+    extended: Slots<bool>,
 }
 
 impl Propagator {
@@ -46,12 +50,71 @@ impl Propagator {
                 },
                 None => {
                     self.substitute(&mut op);
-                    simplified(op)
+                    self.unextended(simplified(op))
                 }
             },
         };
-        self.learn(rewritten);
-        Some(rewritten)
+        if self.changes_nothing(rewritten) {
+            return None;
+        }
+        let low_half = self.low_half_after(rewritten);
+        let rewritten = self.halves.rewrite(rewritten);
+        self.learn(rewritten, low_half);
+        Some(rewritten).filter(|op| !is_idle(*op))
+    }
+
+    /// Extending what is already extended is a move.
+    fn unextended(&self, op: Op) -> Op {
+        match op {
+            Op::Extend {
+                to,
+                from: from @ Value::Slot(slot),
+                width: Width::W32,
+                into: width @ Width::W64,
+            } if self.extended[slot] => Op::Move { to, from, width },
+            _ => op,
+        }
+    }
+
+    /// What is known of a slot's low half once either of its halves has been replaced.
+    fn low_half_after(&self, op: Op) -> Known {
+        let Op::Insert {
+            to,
+            from,
+            width: width @ Width::W32,
+            shift,
+        } = op
+        else {
+            return Known::Nothing;
+        };
+        match (shift, from, self.known[to]) {
+            (0, Value::Slot(of), _) if of != to => {
+                let version = self.versions[of];
+                Known::Copy { of, version, width }
+            }
+            (
+                32,
+                _,
+                Known::Copy {
+                    of,
+                    version,
+                    width: known,
+                },
+            ) if known >= width => Known::Copy { of, version, width },
+            _ => Known::Nothing,
+        }
+    }
+
+    /// Only for a register, since the writes of a flag are moved about later.
+    fn changes_nothing(&self, op: Op) -> bool {
+        match op {
+            Op::Move {
+                to,
+                from: Value::Const(value),
+                width,
+            } => to.is_register() && self.constant(to) == Some(value & width.mask()),
+            _ => false,
+        }
     }
 
     fn constant(&self, slot: Slot) -> Option<u64> {
@@ -110,10 +173,24 @@ impl Propagator {
         }
     }
 
-    fn learn(&mut self, op: Op) {
-        let Some(to) = op.written() else { return };
+    fn learn(&mut self, op: Op, low_half: Known) {
+        let Some(to) = op.written().filter(|_| !is_idle(op)) else {
+            return;
+        };
         self.versions[to] += 1;
-        self.known[to] = Known::Nothing;
+        self.known[to] = low_half;
+        self.extended[to] = match op {
+            Op::Move {
+                from: Value::Slot(from),
+                width: Width::W64,
+                ..
+            } => self.extended[from],
+            Op::Extend { width, into, .. } => width < into && into == Width::W64,
+            Op::Load { place, signed, .. } => {
+                signed == Some(Width::W64) && place.width < Width::W64
+            }
+            _ => false,
+        };
         match op {
             Op::Move {
                 from: Value::Const(value),
@@ -129,7 +206,8 @@ impl Propagator {
                 ..
             } if from != to => {
                 // Reading the register in place of a temporary or a flag may leave those unused.
-                let (copy, of) = if to.is_register() && !from.is_register() {
+                let (copy, of) = if to.is_register() && !from.is_register() && from != Slot::ZERO {
+                    self.known[to] = Known::Nothing;
                     (from, to)
                 } else {
                     (to, from)
@@ -143,6 +221,10 @@ impl Propagator {
             _ => {}
         }
     }
+}
+
+fn is_idle(op: Op) -> bool {
+    matches!(op, Op::Move { to, from, width: Width::W64 } if from == to.into() && to.is_register())
 }
 
 fn simplified(op: Op) -> Op {

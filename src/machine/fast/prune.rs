@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::stubs::{Stub, Stubs};
 use super::trace::Step;
-use crate::machine::{Code, Lowering, Op, Slot, Stack, Value, Width};
+use crate::machine::{Code, Lowering, Op, Slot, Stack, Value};
 
 /// How many instructions past an exit are searched for a use of the flags.
 const LOOK_AHEAD: u32 = 24;
@@ -83,7 +83,7 @@ impl Pruner {
             }
             if let Some((to, from, width)) = last_use.take()
                 && written == Some(from)
-                && result_width(&step.op).is_some_and(|result| result <= width)
+                && step.op.result_width().is_some_and(|result| result <= width)
                 && let Some(target) = step.op.written_mut()
             {
                 *target = to;
@@ -185,19 +185,4 @@ fn search(code: &Code, stack: &Stack, lowering: &mut Lowering, start: u64, wante
         paths.extend(next.map(|next| (next, open, lowering.memo)));
     }
     read
-}
-
-/// The width that an operation's result is zero-extended from, if it replaces a whole slot.
-fn result_width(op: &Op) -> Option<Width> {
-    match *op {
-        Op::Move { width, .. }
-        | Op::Alu { width, .. }
-        | Op::Select { width, .. }
-        | Op::Compute { width, .. } => Some(width),
-        Op::Extend { into, .. } => Some(into),
-        Op::Lea { address, .. } => Some(address.width),
-        Op::Compare { .. } => Some(Width::W8),
-        Op::Load { place, signed, .. } => Some(signed.unwrap_or(place.width)),
-        _ => None,
-    }
 }

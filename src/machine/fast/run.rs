@@ -4,16 +4,22 @@ use std::any::TypeId;
 use std::hint::cold_path;
 use std::marker::PhantomData;
 
-use super::actions::Formula;
 use super::cell::Cell;
 use super::tally::Tally;
 use super::thread::{Action, Thread, Turn, UNLINKED};
-use crate::machine::{Op, State, step};
+use crate::machine::{Op, Slot, State, step};
+
+/// An operand of a run's first cell, and the slot that it is known to name.
+type Feed = Option<(usize, Slot)>;
 
 /// A fixed sequence of actions, on as many consecutive cells.
 pub(crate) trait Run {
     const CELLS: usize;
     const FIRST: TypeId;
+    /// As its last action's.
+    const GIVES: bool;
+    /// As its first action's.
+    const TAKES: [bool; 2];
 
     /// Whether these cells, which have these actions, start with the run's own.
     fn matches(actions: &[TypeId], cells: &[Cell]) -> bool;
@@ -23,6 +29,7 @@ pub(crate) trait Run {
         state: &mut State,
         cells: &[Cell],
         thread: &Thread,
+        feed: Feed,
         then: impl FnOnce(&mut State) -> usize,
     ) -> usize;
 }
@@ -30,6 +37,8 @@ pub(crate) trait Run {
 impl<A: Action> Run for A {
     const CELLS: usize = 1 + A::SKIPS;
     const FIRST: TypeId = TypeId::of::<A>();
+    const GIVES: bool = A::GIVES;
+    const TAKES: [bool; 2] = A::TAKES;
 
     fn matches(actions: &[TypeId], _: &[Cell]) -> bool {
         actions.first() == Some(&Self::FIRST)
@@ -40,9 +49,14 @@ impl<A: Action> Run for A {
         state: &mut State,
         cells: &[Cell],
         thread: &Thread,
+        feed: Feed,
         then: impl FnOnce(&mut State) -> usize,
     ) -> usize {
-        match A::quickly(state, &cells[0]) {
+        let cell = match feed {
+            Some((operand, slot)) => &cells[0].reading(operand, slot),
+            None => &cells[0],
+        };
+        match A::quickly(state, cell) {
             Turn::Next => then(state),
             Turn::Slow => {
                 cold_path();
@@ -60,14 +74,29 @@ impl<A: Action> Run for A {
     }
 }
 
-pub(crate) struct Then<A, B>(PhantomData<(A, B)>);
+/// No operand of the second run is known to be the first's result.
+pub(crate) const UNFED: usize = 2;
 
-impl<A: Run, B: Run> Run for Then<A, B> {
+/// One run and then another, whose operand `FED` is the result of the first. The compiler can then
+/// see that it is, and hands the value on with no wait for its slot.
+pub(crate) struct Then<A, B, const FED: usize = UNFED>(PhantomData<(A, B)>);
+pub(crate) type Fed<A, B> = Then<A, B, 0>;
+
+/// Whether an operand of one cell is what the cell before it wrote.
+pub(crate) fn is_fed(before: &Cell, cell: &Cell, operand: usize) -> bool {
+    operand == UNFED || [cell.a(), cell.b()][operand] == before.to()
+}
+
+impl<A: Run, B: Run, const FED: usize> Run for Then<A, B, FED> {
     const CELLS: usize = A::CELLS + B::CELLS;
     const FIRST: TypeId = A::FIRST;
+    const GIVES: bool = B::GIVES;
+    const TAKES: [bool; 2] = A::TAKES;
 
     fn matches(actions: &[TypeId], cells: &[Cell]) -> bool {
-        A::matches(actions, cells) && B::matches(&actions[A::CELLS..], &cells[A::CELLS..])
+        A::matches(actions, cells)
+            && B::matches(&actions[A::CELLS..], &cells[A::CELLS..])
+            && is_fed(&cells[A::CELLS - 1], &cells[A::CELLS], FED)
     }
 
     #[inline(always)]
@@ -75,41 +104,22 @@ impl<A: Run, B: Run> Run for Then<A, B> {
         state: &mut State,
         cells: &[Cell],
         thread: &Thread,
+        feed: Feed,
         then: impl FnOnce(&mut State) -> usize,
     ) -> usize {
+        let result = if FED == UNFED {
+            None
+        } else {
+            Some((FED, cells[A::CELLS - 1].to()))
+        };
         A::carry_out(
             state,
             cells,
             thread,
+            feed,
             #[inline(always)]
-            |state| B::carry_out(state, &cells[A::CELLS..], thread, then),
+            |state| B::carry_out(state, &cells[A::CELLS..], thread, result, then),
         )
-    }
-}
-
-/// Two formulas, of which the second takes the first's value with no wait for its slot.
-pub(crate) struct Fed<A, B>(PhantomData<(A, B)>);
-
-impl<A: Formula, B: Formula> Run for Fed<A, B> {
-    const CELLS: usize = 2;
-    const FIRST: TypeId = TypeId::of::<A>();
-
-    fn matches(actions: &[TypeId], cells: &[Cell]) -> bool {
-        Then::<A, B>::matches(actions, cells) && cells[1].a() == cells[0].to()
-    }
-
-    #[inline(always)]
-    fn carry_out(
-        state: &mut State,
-        cells: &[Cell],
-        _: &Thread,
-        then: impl FnOnce(&mut State) -> usize,
-    ) -> usize {
-        let (first, second) = (&cells[0], &cells[1]);
-        let value = A::value(state.slots[first.a()], state, first);
-        state.slots[first.to()] = value;
-        state.slots[second.to()] = B::value(value, state, second);
-        then(state)
     }
 }
 
@@ -123,6 +133,7 @@ pub(crate) fn handler<R: Run>(state: &mut State, cells: &[Cell], thread: &Thread
         state,
         cells,
         thread,
+        None,
         #[inline(always)]
         |state| (next.handler)(state, &cells[R::CELLS..], thread),
     )

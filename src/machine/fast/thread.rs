@@ -64,6 +64,10 @@ pub(crate) enum Turn {
 pub(crate) trait Action: 'static {
     /// How many of the cells after its own its quick path stands in for.
     const SKIPS: usize = 0;
+    /// Whether the next cell may have to wait for what it writes to `to`.
+    const GIVES: bool = false;
+    /// Whether it may have to wait for `a`, and for `b`.
+    const TAKES: [bool; 2] = [false; 2];
 
     fn quickly(state: &mut State, cell: &Cell) -> Turn;
 

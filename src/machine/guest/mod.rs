@@ -27,6 +27,7 @@ pub struct Guest<'a> {
 }
 
 impl Guest<'_> {
+    #[inline]
     fn record(&mut self, effect: impl FnOnce() -> Effect) {
         if let Some(effects) = &mut self.effects {
             effects.push(effect());
@@ -53,10 +54,14 @@ impl Guest<'_> {
         self.state.set(slot, value);
     }
 
-    /// Leaves junk in a slot, as a real library would.
-    pub(crate) fn destroy(&mut self, slot: Slot, junk: u64) {
-        self.record(|| Effect::Destroyed(slot));
-        self.state.set(slot, junk);
+    /// Leaves junk in some registers, as a real library would.
+    pub(crate) fn destroy(&mut self, junk: &[(Slot, u64)]) {
+        if let Some(effects) = &mut self.effects {
+            effects.extend(junk.iter().map(|&(slot, _)| Effect::Destroyed(slot)));
+        }
+        for &(slot, value) in junk {
+            self.state.slots[slot] = value;
+        }
     }
 
     /// Remarks on something that works here, but might not on a real machine.

@@ -80,6 +80,7 @@ impl Guest<'_> {
     }
 
     /// The unread input. It holds at least the rest of a line, unless the input has ended.
+    #[inline]
     pub fn input(&mut self) -> &[u8] {
         let count = self.state.instructions;
         let State { world, output, .. } = &mut *self.state;
@@ -102,16 +103,22 @@ impl Guest<'_> {
 
     /// Takes the rest of the line with its end, or its first `most` bytes.
     pub fn read_line(&mut self, most: u64) -> Vec<u8> {
+        self.take_line(most).to_vec()
+    }
+
+    #[inline]
+    pub(crate) fn take_line(&mut self, most: u64) -> &[u8] {
         let lacked = self.state.output.lacked_input_at;
         let input = self.input();
         let input = &input[..most.min(input.len() as u64) as usize];
-        let length = memchr::memchr(b'\n', input).map_or(input.len(), |end| end + 1);
-        let line = input[..length].to_vec();
-        self.consume_input(line.len());
-        if line.len() as u64 == most || line.ends_with(b"\n") {
+        let end = input.iter().position(|&byte| byte == b'\n');
+        let length = end.map_or(input.len(), |end| end + 1);
+        if length as u64 == most || end.is_some() {
             self.state.output.lacked_input_at = lacked;
         }
-        line
+        self.consume_input(length);
+        let world = &self.state.world;
+        &world.input[world.input_position - length..world.input_position]
     }
 
     pub fn print(&mut self, data: &[u8]) -> Result<(), Stop> {

@@ -1,34 +1,6 @@
 //! What the pipeline needs to know of an instruction, read off its micro-operations.
 
-use crate::machine::{Instruction, Op, Part, Slot, Value};
-
-/// Some registers and flags.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct SlotSet([u64; 3]);
-
-impl SlotSet {
-    /// A temporary is in no set.
-    fn of(slot: Slot) -> Self {
-        let mut set = Self::default();
-        if let Some(word) = set.0.get_mut(usize::from(slot.0 / 64)) {
-            *word = 1 << (slot.0 % 64);
-        }
-        set
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|word| self.0[word] | other.0[word]))
-    }
-
-    /// The first slot that is in both.
-    #[inline]
-    pub(super) fn shared(&self, other: &Self) -> Option<Slot> {
-        (0..3).find_map(|word| {
-            let both = self.0[word] & other.0[word];
-            (both != 0).then(|| Slot(64 * word as u8 + both.trailing_zeros() as u8))
-        })
-    }
-}
+use crate::machine::{Instruction, Op, Part, Slot, SlotSet, Value};
 
 /// How an instruction chooses the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,9 +60,9 @@ impl Usage {
             return usage;
         }
         for (slot, origin) in usage.follow_values(&instruction.ops) {
-            usage.writes = usage.writes.with(SlotSet::of(slot));
+            usage.writes.insert(slot);
             if origin.is_loaded {
-                usage.loads = usage.loads.with(SlotSet::of(slot));
+                usage.loads.insert(slot);
             }
         }
         usage
@@ -108,13 +80,13 @@ impl Usage {
             let origin_of = |slot| written.iter().find(|(known, _)| *known == slot);
             for (slot, _) in op.read() {
                 let Some((_, origin)) = origin_of(slot) else {
-                    made.earlier = made.earlier.with(SlotSet::of(slot));
+                    made.earlier.insert(slot);
                     if slot.is_register() {
-                        self.reads = self.reads.with(SlotSet::of(slot));
+                        self.reads.insert(slot);
                     }
                     continue;
                 };
-                made.earlier = made.earlier.with(origin.earlier);
+                made.earlier.add(origin.earlier);
                 made.is_loaded |= origin.is_loaded;
             }
             if let Op::Insert { to, .. } = *op {
@@ -124,7 +96,7 @@ impl Usage {
                 .written()
                 .is_none_or(|to| to.is_register() || to == Slot::DISCARD)
             {
-                self.reads = self.reads.with(made.earlier);
+                self.reads.add(made.earlier);
             }
             if let Some(slot) = op.written() {
                 written.retain(|(known, _)| *known != slot);

@@ -1,7 +1,8 @@
 //! The results that are still on their way, and who must wait for them.
 
-use super::usage::{SlotSet, Usage};
+use super::usage::Usage;
 use crate::machine::Slot;
+use crate::machine::SlotSet;
 
 /// A load's value can be forwarded a cycle later than a sum can.
 const LOAD_DELAY: u8 = 1;

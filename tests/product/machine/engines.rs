@@ -84,6 +84,7 @@ fn computation() -> impl Strategy<Value = Op> {
                 width,
             },
             6 => Op::Compute {
+                real: None,
                 to,
                 function: |a, b, c, _| (a ^ b).rotate_left(7) | c,
                 args: [a, b, other.into(), a],
@@ -203,7 +204,7 @@ fn instruction() -> impl Strategy<Value = Vec<Op>> {
         60 => prop::collection::vec(computation(), 1..3),
         20 => through_temporary,
         30 => access(),
-        50 => idiom(),
+        90 => idiom(),
         20 => (test(), target(), prop::option::weighted(0.2, computation())).prop_map(|(test, target, then)| [Op::Branch { test, target }].into_iter().chain(then).collect()),
         2 => target().prop_map(|target| vec![Op::Jump { target: target.into() }]),
         2 => computed_jump,
@@ -282,13 +283,13 @@ fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     (
         state.pc,
         state.cost(),
-        state.slots.0[..8].to_vec(),
+        state.slots.0[..16].to_vec(),
         state.output.stdout.clone(),
     )
 }
 
 proptest! {
-    #![proptest_config(seeded(600))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn the_fast_engine_equals_single_stepping(program in prop_oneof![2 => program(), 1 => stack_traffic()], hierarchy in hierarchy(), limit in 1..3000_u64) {
@@ -315,7 +316,7 @@ proptest! {
             let mut exact = machine(&program, hierarchy, u64::MAX);
             let mut state_at = |count| {
                 assert_eq!(exact.observe(count, &mut ()), Stop::Paused);
-                (exact.state.pc, exact.state.slots.0[..8].to_vec(), exact.state.memory().clone())
+                (exact.state.pc, exact.state.slots.0[..16].to_vec(), exact.state.memory().clone())
             };
             prop_assert!(state_at(cost.instructions) == state_at(cost.instructions + 3 * period));
         }

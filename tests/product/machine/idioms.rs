@@ -1,11 +1,13 @@
 //! Sequences that the fast engine rewrites or fuses, which random operations would seldom make.
 
-use asmgrade::machine::{Address, Alu, Cond, Mode, Op, Place, Slot, Test, Value, Width};
+use asmgrade::machine::{
+    Address, Alu, Cond, Mode, Op, Place, Precision, Real, RealOp, Slot, Test, Value, Width,
+};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::DATA;
 use super::engines::{LENGTH, TEMPORARY, slot, value, width};
+use super::{DATA, RING};
 
 fn alu(op: Alu, width: Width, to: Slot, a: impl Into<Value>, b: impl Into<Value>) -> Op {
     let (a, b) = (a.into(), b.into());
@@ -152,6 +154,106 @@ fn block() -> impl Strategy<Value = Vec<Op>> {
         })
 }
 
+fn mov(width: Width, to: Slot, from: Slot) -> Op {
+    let from = from.into();
+    Op::Move { to, from, width }
+}
+
+fn insert(shift: u8, to: Slot, from: Slot) -> Op {
+    let (from, width) = (from.into(), Width::W32);
+    Op::Insert {
+        to,
+        from,
+        width,
+        shift,
+    }
+}
+
+/// Values are split into halves, joined from them, and put in one half of a register.
+fn halves() -> impl Strategy<Value = Vec<Op>> {
+    use Width::{W32, W64};
+    let shuffle = (0..5, slot(), slot(), slot()).prop_map(|(kind, a, b, c)| match kind {
+        0 => vec![mov(W32, a, c), alu(Alu::Shr, W64, b, c, 32)],
+        1 => vec![
+            mov(W32, TEMPORARY, a),
+            insert(32, TEMPORARY, b),
+            alu(Alu::Mul, W64, c, TEMPORARY, 0x1_0000_0003),
+        ],
+        2 => vec![
+            alu(Alu::Shr, W64, TEMPORARY, a, 32),
+            alu(Alu::Add, W32, TEMPORARY, TEMPORARY, b),
+            insert(32, c, TEMPORARY),
+        ],
+        3 => vec![alu(Alu::Sub, W32, TEMPORARY, a, b), insert(0, c, TEMPORARY)],
+        _ => vec![
+            alu(Alu::Sub, W64, TEMPORARY, a, 7),
+            mov(W32, b, TEMPORARY),
+            alu(Alu::Shr, W64, c, TEMPORARY, 32),
+            mov(W32, a, b),
+            insert(32, a, c),
+        ],
+    });
+    prop::collection::vec(shuffle, 1..4).prop_map(|all| all.concat())
+}
+
+fn float() -> impl Strategy<Value = Vec<Op>> {
+    let real = (select(&RealOp::ALL[..]), select(&Precision::ALL[..]));
+    let bits = [0.5_f64, -3.0, f64::INFINITY].map(f64::to_bits).into_iter();
+    let singles = [1.5_f32, -0.0].map(|it| u64::from(it.to_bits()) | !0 << 32);
+    let operand = prop_oneof![
+        value(),
+        select(Vec::from_iter(bits.chain(singles))).prop_map(Value::Const)
+    ];
+    (real, slot(), slot(), operand).prop_map(|((op, precision), to, a, b)| {
+        vec![Op::Compute {
+            to,
+            real: Some(Real { op, precision }),
+            function: |a, b, _, _| a ^ b.rotate_left(9),
+            args: [a.into(), b, 0x0403_0201.into(), 0.into()],
+            width: Width::W64,
+        }]
+    })
+}
+
+/// A quotient that is zero unless some register is not.
+fn guarded_quotient() -> impl Strategy<Value = Vec<Op>> {
+    let op = select(&[Alu::Div, Alu::DivU][..]);
+    (op, width(), prop::array::uniform4(slot())).prop_map(|(op, width, [to, a, b, condition])| {
+        let (yes, no) = (TEMPORARY.into(), 0.into());
+        vec![
+            alu(op, width, TEMPORARY, a, b),
+            Op::Select {
+                to,
+                condition,
+                yes,
+                no,
+                width,
+            },
+        ]
+    })
+}
+
+fn turn() -> impl Strategy<Value = Vec<Op>> {
+    (1..=2_u32, 0..8_u8, slot(), any::<bool>()).prop_map(|(number, place, other, fills)| {
+        let member = Slot(RING.0 + place);
+        let (to, from) = if fills {
+            (member, other)
+        } else {
+            (other, member)
+        };
+        vec![Op::Trap { number }, alu(Alu::Add, Width::W64, to, from, 1)]
+    })
+}
+
 pub fn idiom() -> impl Strategy<Value = Vec<Op>> {
-    prop_oneof![4 => chain(), 2 => conditional_move(), 1 => recorded_branch(), 2 => block()]
+    prop_oneof![
+        4 => chain(),
+        2 => conditional_move(),
+        1 => recorded_branch(),
+        2 => block(),
+        3 => halves(),
+        2 => float(),
+        1 => guarded_quotient(),
+        2 => turn(),
+    ]
 }

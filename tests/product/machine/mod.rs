@@ -17,14 +17,20 @@ use proptest::prelude::*;
 
 const DATA: std::ops::Range<u64> = 0x1_0000..0x1_4000;
 const STACK_POINTER: Slot = Slot(5);
+const RING: Slot = Slot(8);
 
-/// Instruction `n` lies at address `4n`.
+/// Instruction `n` lies at address `4n`. Traps 1 and 2 stand for turns of the ring.
 struct Bare(Vec<Vec<Op>>);
 
 impl Program for Bare {
     fn lower(&self, pc: u64, out: &mut Lowering) -> Result<(), Stop> {
         let ops = self.0.get(pc as usize / 4).ok_or(Stop::Exit(0))?;
-        ops.iter().for_each(|&op| out.push(op));
+        for &op in ops {
+            match op {
+                Op::Trap { number: way @ 1.. } => out.turn(RING, way == 1),
+                op => out.push(op),
+            }
+        }
         Ok(())
     }
 

@@ -12,22 +12,8 @@ use crate::diagnose::{Placed, Stage, Target};
 use crate::grading::edits::Listing;
 use crate::isa::{Abi, Duty, junk};
 use crate::machine::{
-    Effect, Instruction, Observer, Op, Reach, Route, Slot, Slots, State, Transfer,
+    Effect, Instruction, Observer, Op, Reach, Route, Slot, SlotSet, Slots, State, Transfer,
 };
-
-/// Some registers, and some flags.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct SlotSet {
-    pub registers: u128,
-    pub flags: u64,
-}
-
-impl SlotSet {
-    fn insert(&mut self, slot: Slot) {
-        self.registers |= slot.register_bit();
-        self.flags |= slot.flag_bit();
-    }
-}
 
 /// One running of an instruction. Events are counted from 1, so that 0 is none.
 #[derive(Default)]

@@ -4,8 +4,9 @@ use super::super::immediates::unpack_real;
 use super::super::registers::high;
 use super::super::table::Inputs;
 use super::{A, D, Lower, M, N, NONE, reals, width_of};
+use crate::isa::nzcv::ORDERS;
 use crate::machine::Width::{W32, W64};
-use crate::machine::{Alu, Function, Slot, Value, Width};
+use crate::machine::{Alu, Function, Precision, Real, RealOp, Slot, Value, Width};
 
 impl Lower<'_> {
     fn double(&self) -> Value {
@@ -54,6 +55,23 @@ impl Lower<'_> {
         self.set_vector(result);
     }
 
+    pub(super) fn real_basic(&mut self, op: RealOp) {
+        let arguments = [
+            self.float(N).into(),
+            self.float(M).into(),
+            NONE,
+            self.double(),
+        ];
+        let (precision, to) = (Precision::double_if(self.bit(22)), self.float_result());
+        self.out
+            .real(Real { op, precision }, to, &arguments, reals::nan_of_two);
+    }
+
+    pub(super) fn real_copy(&mut self) {
+        let to = self.float_result();
+        self.out.mov(self.precision(), to, self.float(N));
+    }
+
     pub(super) fn addend(&self) -> Value {
         self.float(A).into()
     }
@@ -64,12 +82,9 @@ impl Lower<'_> {
     }
 
     fn order(&mut self, right: Value) -> Slot {
-        let (found, arguments) = (
-            self.out.temporary(),
-            [self.float(N).into(), right, NONE, self.double()],
-        );
+        let (found, sources) = (self.out.temporary(), [self.float(N).into(), right]);
         self.out
-            .compute(self.precision(), found, &arguments, reals::compare);
+            .order(Precision::double_if(self.bit(22)), found, sources, ORDERS);
         found
     }
 

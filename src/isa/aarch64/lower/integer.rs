@@ -241,12 +241,12 @@ impl Lower<'_> {
     pub(super) fn divide(&mut self) {
         let (width, divisor) = (self.width(), self.register(M));
         let op = if self.bit(10) { Alu::Div } else { Alu::DivU };
-        let quotient = self.step(op, width, self.register(N), divisor);
         let divides = self.out.temporary();
         self.out
             .compare(divides, Test::new(Cond::Ne, width, divisor, NONE));
+        let quotient = self.step(op, width, self.register(N), divisor);
         self.out
-            .select(width, self.register(D), divides, quotient, Slot::ZERO);
+            .select(width, self.register(D), divides, quotient, NONE);
     }
 
     pub(super) fn multiply_add(&mut self) {

@@ -76,6 +76,8 @@ pub(crate) fn lower(out: &mut Lowering, pc: u64, word: u32, action: Action) -> R
         Action::TransferLane => it.transfer_lane(),
         Action::LoadRepeated => it.load_repeated(),
         Action::Real(function, inputs) => it.real(function, inputs),
+        Action::RealBasic(op) => it.real_basic(op),
+        Action::RealCopy => it.real_copy(),
         Action::RealConstant => it.real_constant(),
         Action::RealCompare => it.real_compare(),
         Action::RealCompareIf => it.real_compare_if(),

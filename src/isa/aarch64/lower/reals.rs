@@ -2,7 +2,6 @@
 //! a `float`. A NaN among the operands is handed on, a signalling one first.
 
 use crate::isa::ieee::Format;
-use crate::isa::nzcv::{C, N, V, Z};
 
 fn format(double: u64) -> Format {
     if double & 1 == 0 {
@@ -40,6 +39,10 @@ fn nan_from(operands: &[u64], double: u64) -> u64 {
     })
 }
 
+pub(crate) fn nan_of_two(n: u64, m: u64, _: u64, double: u64) -> u64 {
+    nan_from(&[n, m], double)
+}
+
 #[inline(always)]
 fn result(value: f64, operands: &[u64], double: u64) -> u64 {
     if value.is_nan() {
@@ -59,7 +62,7 @@ macro_rules! arithmetic {
 
 arithmetic!(add + subtract - multiply * divide /);
 
-pub(crate) fn copy(n: u64, _: u64, _: u64, double: u64) -> u64 {
+fn copy(n: u64, _: u64, _: u64, double: u64) -> u64 {
     n & (u64::MAX >> (32 * (!double & 1)))
 }
 
@@ -151,11 +154,6 @@ fn rounded(value: f64, mode: u64) -> f64 {
 
 pub(crate) fn round<const MODE: u64>(n: u64, _: u64, _: u64, double: u64) -> u64 {
     result(rounded(read(n, double), MODE), &[n], double)
-}
-
-pub(crate) fn compare(n: u64, m: u64, _: u64, double: u64) -> u64 {
-    let order = read(n, double).partial_cmp(&read(m, double));
-    order.map_or(C | V, |order| [N, Z | C, C][(order as i8 + 1) as usize])
 }
 
 /// The bits of the `kind` that a conversion is given. Its rounding mode lies above them.

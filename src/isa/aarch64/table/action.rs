@@ -57,6 +57,9 @@ pub(crate) enum Action {
     LoadRepeated,
     /// On a float, or on each in a vector.
     Real(Function, Inputs),
+    /// On two floats.
+    RealBasic(crate::machine::RealOp),
+    RealCopy,
     RealConstant,
     RealCompare,
     RealCompareIf,

@@ -10,6 +10,7 @@ use super::arg::{
     A, Arg, COND, Code, D, FD, FM, FN, Lane, M, N, NZCV, RD, RN, Shape, VD, VM, VN, WD, WN, XD, XN,
 };
 use super::{Row, row};
+use crate::machine::RealOp;
 
 const FLOATS: Arg = Sizes(0b1100, Code::Precision);
 const SINGLES: Arg = Sizes(0b0100, Code::Nowhere);
@@ -34,7 +35,7 @@ const ONE_BY_LANE: &[Arg] = &[
 
 #[rustfmt::skip]
 pub(crate) const ROWS: &[Row] = &[
-    row("fmov", 0x1E20_4000, 0, UNARY, Real(reals::copy, One)),
+    row("fmov", 0x1E20_4000, 0, UNARY, RealCopy),
     row("fmov", 0x1E20_1000, 0, &[FD, Arg::RealConstant], RealConstant),
     row("fmov", 0x1E26_0000, 0, &[WD, Scalar(N, 2)], MoveBits),
     row("fmov", 0x1E27_0000, 0, &[Scalar(D, 2), WN], MoveBits),
@@ -54,10 +55,10 @@ pub(crate) const ROWS: &[Row] = &[
     row("frinta", 0x1E26_4000, 0, UNARY, Real(reals::round::<4>, One)),
     row("frintx frinti", 0x1E27_4000, 1 << 15, UNARY, Real(reals::round::<0>, One)),
 
-    row("fmul", 0x1E20_0800, 0, BINARY, Real(reals::multiply, Two)),
-    row("fdiv", 0x1E20_1800, 0, BINARY, Real(reals::divide, Two)),
-    row("fadd", 0x1E20_2800, 0, BINARY, Real(reals::add, Two)),
-    row("fsub", 0x1E20_3800, 0, BINARY, Real(reals::subtract, Two)),
+    row("fmul", 0x1E20_0800, 0, BINARY, RealBasic(RealOp::Mul)),
+    row("fdiv", 0x1E20_1800, 0, BINARY, RealBasic(RealOp::Div)),
+    row("fadd", 0x1E20_2800, 0, BINARY, RealBasic(RealOp::Add)),
+    row("fsub", 0x1E20_3800, 0, BINARY, RealBasic(RealOp::Sub)),
     row("fmax", 0x1E20_4800, 0, BINARY, Real(reals::extreme::<true>, Two)),
     row("fmin", 0x1E20_5800, 0, BINARY, Real(reals::extreme::<false>, Two)),
     row("fmaxnm", 0x1E20_6800, 0, BINARY, Real(reals::extreme_number::<true>, Two)),

@@ -4,9 +4,11 @@ use super::Lowerer;
 use super::memory::aligned_word;
 use crate::isa::arm::registers::{FPSCR, PC, d, s};
 use crate::isa::arm::table::{Part, Seat, Size, ieee};
+use crate::isa::nzcv::ORDERS;
 use crate::machine::Width::{W32, W64};
 use crate::machine::{
-    Address, Alu, Cond, Failure, FaultKind, Function, Mode, Place, Slot, Test, Value,
+    Address, Alu, Cond, Failure, FaultKind, Function, Mode, Place, Precision, Real, RealOp, Slot,
+    Test, Value,
 };
 
 static OTHER_MODE: Failure = Failure {
@@ -93,10 +95,50 @@ impl Lowerer<'_> {
         self.write_float(registers[0], value);
     }
 
+    fn precision(&self) -> Precision {
+        Precision::double_if(Size::Either.is_double(self.word))
+    }
+
+    fn real(&mut self, op: RealOp, a: Slot, b: Slot) -> Slot {
+        let (precision, value) = (self.precision(), self.out.temporary());
+        let arguments = [a.into(), b.into(), 0.into(), Value::Const(self.word.into())];
+        self.out
+            .real(Real { op, precision }, value, &arguments, ieee::nan_of_two);
+        value
+    }
+
+    /// The first register, and the result of an operation on the other two.
+    fn combine_floats(&mut self, op: RealOp) -> (Register, Slot) {
+        let registers = self.float_operands();
+        let [a, b] = [1, 2].map(|index| self.read_float(registers[index]));
+        (registers[0], self.real(op, a, b))
+    }
+
+    pub(super) fn float_basic(&mut self, op: RealOp) {
+        let (to, value) = self.combine_floats(op);
+        self.write_float(to, value);
+    }
+
+    pub(super) fn accumulate_float(&mut self) {
+        let (to, product) = self.combine_floats(RealOp::Mul);
+        let before = self.read_float(to);
+        let sum = self.real(RealOp::Add, before, product);
+        self.write_float(to, sum);
+    }
+
+    pub(super) fn copy_float(&mut self) {
+        let registers = self.float_operands();
+        let value = self.read_float(registers[1]);
+        self.write_float(registers[0], value);
+    }
+
     pub(super) fn compare_floats(&mut self) {
-        let mut arguments = self.arguments(&self.float_operands());
-        arguments[2] = FPSCR.into();
-        self.out.compute(W64, FPSCR, &arguments, ieee::compare);
+        let [a, b, ..] = self.arguments(&self.float_operands());
+        let flags = self.out.temporary();
+        self.out.order(self.precision(), flags, [a, b], ORDERS);
+        let kept = self.alu(Alu::And, W32, FPSCR, 0x0FFF_FFFF);
+        let placed = self.alu(Alu::Shl, W32, flags, 28);
+        self.out.alu(Alu::Or, W32, FPSCR, kept, placed);
     }
 
     fn transfer(&mut self, register: Register, address: Address) {

@@ -1,7 +1,8 @@
 //! Scalar VFP, under its unified names and its old ones.
 
 use super::Action::{
-    Alias, Float, FloatCompare, FloatMove, FloatMultiple, FloatOnto, FloatStatus, FloatTransfer,
+    Alias, Float, FloatAccumulate, FloatBasic, FloatCompare, FloatCopy, FloatMove, FloatMultiple,
+    FloatOnto, FloatStatus, FloatTransfer,
 };
 use super::Part::{
     Address, Base, Core, FloatAgain, FloatConstant, FloatList, FloatPartner, FloatSource, Fraction,
@@ -10,10 +11,11 @@ use super::Part::{
 use super::Size::{Double, Either, Single};
 use super::Suffix::{Condition, Precision};
 use super::ieee::{
-    add, constant, divide, from_fixed, from_integer, fused, multiply, negate, sign, square_root,
-    subtract, to_fixed, to_integer,
+    add, constant, from_fixed, from_integer, fused, multiply, negate, sign, square_root, to_fixed,
+    to_integer,
 };
 use super::{Part, RT, Reach, Row, Seat, row};
+use crate::machine::RealOp;
 
 const FD: Part = Part::Float(Either, Seat::D);
 const FN: Part = Part::Float(Either, Seat::N);
@@ -30,12 +32,12 @@ const FIXED: &[Part] = &[FD, FloatAgain, Fraction];
 
 #[rustfmt::skip]
 pub(crate) const ARITHMETIC: &[Row] = &[
-    row("vadd.f% fadd*", Precision, 0x0E30_0A00, BINARY, Float(|n, m, _, w| add(n, m, w)), "Adds."),
-    row("vsub.f% fsub*", Precision, 0x0E30_0A40, BINARY, Float(|n, m, _, w| subtract(n, m, w)), "Subtracts."),
-    row("vmul.f% fmul*", Precision, 0x0E20_0A00, BINARY, Float(|n, m, _, w| multiply(n, m, w)), "Multiplies."),
-    row("vdiv.f% fdiv*", Precision, 0x0E80_0A00, BINARY, Float(|n, m, _, w| divide(n, m, w)), "Divides."),
+    row("vadd.f% fadd*", Precision, 0x0E30_0A00, BINARY, FloatBasic(RealOp::Add), "Adds."),
+    row("vsub.f% fsub*", Precision, 0x0E30_0A40, BINARY, FloatBasic(RealOp::Sub), "Subtracts."),
+    row("vmul.f% fmul*", Precision, 0x0E20_0A00, BINARY, FloatBasic(RealOp::Mul), "Multiplies."),
+    row("vdiv.f% fdiv*", Precision, 0x0E80_0A00, BINARY, FloatBasic(RealOp::Div), "Divides."),
     row("vnmul.f% fnmul*", Precision, 0x0E20_0A40, BINARY, Float(|n, m, _, w| negate(multiply(n, m, w), w)), "Multiplies, and negates the product."),
-    row("vmla.f% fmac*", Precision, 0x0E00_0A00, ONTO, FloatOnto(|n, m, d, w| add(d, multiply(n, m, w), w)), "Adds the product to the destination."),
+    row("vmla.f% fmac*", Precision, 0x0E00_0A00, ONTO, FloatAccumulate, "Adds the product to the destination."),
     row("vmls.f% fnmac*", Precision, 0x0E00_0A40, ONTO, FloatOnto(|n, m, d, w| add(d, negate(multiply(n, m, w), w), w)), "Subtracts the product from the destination."),
     row("vnmls.f% fmsc*", Precision, 0x0E10_0A00, ONTO, FloatOnto(|n, m, d, w| add(negate(d, w), multiply(n, m, w), w)), "Adds the product to the negated destination."),
     row("vnmla.f% fnmsc*", Precision, 0x0E10_0A40, ONTO, FloatOnto(|n, m, d, w| add(negate(d, w), negate(multiply(n, m, w), w), w)), "Subtracts the product from the negated destination."),
@@ -67,7 +69,7 @@ pub(crate) const ARITHMETIC: &[Row] = &[
 
 #[rustfmt::skip]
 pub(crate) const MOVES: &[Row] = &[
-    row("vmov.f% vmov fcpy*", Precision, 0x0EB0_0A40, &[FD, FM], Float(|m, _, _, _| m), "Copies."),
+    row("vmov.f% vmov fcpy*", Precision, 0x0EB0_0A40, &[FD, FM], FloatCopy, "Copies."),
     row("vmov vmov.f32 vmov.32 fmsr", Condition, 0x0E00_0A10, &[SN, RT], FloatMove, "sn = the bits of rt."),
     row("vmov vmov.f32 vmov.32 fmrs", Condition, 0x0E10_0A10, &[RT, SN], FloatMove, "rt = the bits of sn."),
     row("vmov vmov.f64 fmdrr", Condition, 0x0C40_0B10, &[DM, RT, RT2], FloatMove, "dm = the bits of rt2:rt."),

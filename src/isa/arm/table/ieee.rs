@@ -3,7 +3,6 @@
 
 use super::IS_DOUBLE;
 use crate::isa::ieee::Format;
-use crate::isa::nzcv::{C, N, V, Z};
 
 fn format(word: u64) -> Format {
     match word as u32 & IS_DOUBLE {
@@ -50,16 +49,12 @@ pub(crate) fn add(a: u64, b: u64, word: u64) -> u64 {
     settled(value(a, word) + value(b, word), &[a, b], word)
 }
 
-pub(crate) fn subtract(a: u64, b: u64, word: u64) -> u64 {
-    settled(value(a, word) - value(b, word), &[a, b], word)
-}
-
 pub(crate) fn multiply(a: u64, b: u64, word: u64) -> u64 {
     settled(value(a, word) * value(b, word), &[a, b], word)
 }
 
-pub(crate) fn divide(a: u64, b: u64, word: u64) -> u64 {
-    settled(value(a, word) / value(b, word), &[a, b], word)
+pub(crate) fn nan_of_two(a: u64, b: u64, _: u64, word: u64) -> u64 {
+    settled(f64::NAN, &[a, b], word)
 }
 
 pub(crate) fn square_root(a: u64, _: u64, _: u64, word: u64) -> u64 {
@@ -81,17 +76,6 @@ pub(crate) fn fused(a: u64, b: u64, addend: u64, word: u64) -> u64 {
         &operands[usize::from(is_invalid && is_quiet)..],
         word,
     )
-}
-
-/// The status register with the outcome of a comparison in its flags.
-pub(crate) fn compare(a: u64, b: u64, status: u64, word: u64) -> u64 {
-    let flags = match value(a, word).partial_cmp(&value(b, word)) {
-        None => C | V,
-        Some(order) if order.is_eq() => Z | C,
-        Some(order) if order.is_lt() => N,
-        Some(_) => C,
-    };
-    status & 0x0FFF_FFFF | flags << 28
 }
 
 /// What eight bits of an instruction stand for.

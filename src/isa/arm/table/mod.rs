@@ -61,6 +61,10 @@ pub(crate) enum Action {
     /// for, and of the instruction.
     Float(Function),
     FloatOnto(Function),
+    FloatBasic(crate::machine::RealOp),
+    /// Adds a rounded product to the destination.
+    FloatAccumulate,
+    FloatCopy,
     FloatCompare,
     FloatTransfer,
     FloatMultiple,

@@ -68,10 +68,10 @@ pub(crate) const PRODUCTS: &[Row] = &[
     row("mul", THREE, SPECIAL2 | 0x02, multiply_into_register, "rd = rs × rt; it also sets HI and LO"),
     row("mult", TWO, 0x18, |s| multiply(s, Alu::MulHigh, 0), "HI, LO = the high and low words of rs × rt"),
     row("multu", TWO, 0x19, |s| multiply(s, Alu::MulHighU, 0), "HI, LO = the high and low words of rs × rt, unsigned"),
-    row("madd", TWO, SPECIAL2, |s| accumulate(s, Alu::Add, signed_product), "Add rs × rt to HI and LO"),
-    row("maddu", TWO, SPECIAL2 | 0x01, |s| accumulate(s, Alu::Add, unsigned_product), "Add rs × rt, unsigned, to HI and LO"),
-    row("msub", TWO, SPECIAL2 | 0x04, |s| accumulate(s, Alu::Sub, signed_product), "Take rs × rt from HI and LO"),
-    row("msubu", TWO, SPECIAL2 | 0x05, |s| accumulate(s, Alu::Sub, unsigned_product), "Take rs × rt, unsigned, from HI and LO"),
+    row("madd", TWO, SPECIAL2, |s| accumulate(s, Alu::Add, true), "Add rs × rt to HI and LO"),
+    row("maddu", TWO, SPECIAL2 | 0x01, |s| accumulate(s, Alu::Add, false), "Add rs × rt, unsigned, to HI and LO"),
+    row("msub", TWO, SPECIAL2 | 0x04, |s| accumulate(s, Alu::Sub, true), "Take rs × rt from HI and LO"),
+    row("msubu", TWO, SPECIAL2 | 0x05, |s| accumulate(s, Alu::Sub, false), "Take rs × rt, unsigned, from HI and LO"),
     row("div", TWO, 0x1A, |s| divide(s, Alu::Div, Alu::Rem), "LO = rs / rt, and HI = the remainder; nothing if rt == 0"),
     row("divu", TWO, 0x1B, |s| divide(s, Alu::DivU, Alu::RemU), "LO = rs / rt unsigned, and HI = the remainder; nothing if rt == 0"),
     row("mfhi", &[RD], 0x10, |s| s.out.mov(W32, s.register(0), HI), "rd = HI"),
@@ -135,18 +135,17 @@ fn multiply_into_register(step: &mut Step) {
         .set_register_accesses(costs.map(u32::from).iter().sum());
 }
 
-fn signed_product(a: u64, b: u64, _: u64, _: u64) -> u64 {
-    (W32.signed(a) * W32.signed(b)) as u64
-}
-
-fn unsigned_product(a: u64, b: u64, _: u64, _: u64) -> u64 {
-    a.wrapping_mul(b)
-}
-
-fn accumulate(step: &mut Step, op: Alu, multiply: Function) {
-    let (product, total) = (step.out.temporary(), step.join(LO, HI));
-    let factors = [step.register(0).into(), step.register(1).into()];
-    step.out.compute(W64, product, &factors, multiply);
+fn accumulate(step: &mut Step, op: Alu, is_signed: bool) {
+    let [a, b] = [0, 1].map(|operand| match is_signed {
+        true => {
+            let wide = step.out.temporary();
+            step.out.extend(W32, W64, wide, step.register(operand));
+            wide
+        }
+        false => step.register(operand),
+    });
+    let (total, product) = (step.join(LO, HI), step.out.temporary());
+    step.out.alu(Alu::Mul, W64, product, a, b);
     step.out.alu(op, W64, total, total, product);
     step.split(total, LO, HI);
 }

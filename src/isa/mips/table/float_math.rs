@@ -1,6 +1,6 @@
 //! Floating-point operations on bits. A NaN that one makes is the same on every host.
 
-pub(crate) trait Float: Copy + PartialOrd + Into<f64> {
+pub(crate) trait Float: Copy + Into<f64> {
     fn of(bits: u64) -> Self;
     /// The nearest value.
     fn nearest(value: f64) -> u64;
@@ -45,15 +45,4 @@ pub(crate) fn value<F: Float>(bits: u64) -> f64 {
 pub(crate) fn word(whole: f64) -> u64 {
     let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&whole);
     u64::from(if fits { whole as i32 } else { i32::MAX } as u32)
-}
-
-/// 1 if the comparison holds. Its low three bits accept less, equal and unordered, from the top.
-pub(crate) fn compare<F: Float>(a: u64, b: u64, condition: u64, _: u64) -> u64 {
-    use std::cmp::Ordering::{Equal, Greater, Less};
-    match F::of(a).partial_cmp(&F::of(b)) {
-        None => condition & 1,
-        Some(Equal) => condition >> 1 & 1,
-        Some(Less) => condition >> 2 & 1,
-        Some(Greater) => 0,
-    }
 }

@@ -1,7 +1,7 @@
 //! Floating-point arithmetic, conversions and comparisons.
 
 use super::control::skip_next;
-use super::float_math::{Float, compare, value, word};
+use super::float_math::{Float, value, word};
 use super::{D, IF_TRUE, Row, S, coprocessor};
 use crate::isa::mips::Dialect;
 use crate::isa::mips::registers::flag;
@@ -9,7 +9,7 @@ use crate::isa::mips::slots::*;
 use crate::isa::mips::step::Step;
 use crate::isa::risc::instruction as row;
 use crate::machine::Width::{self, W32, W64};
-use crate::machine::{Alu, Function, Value};
+use crate::machine::{Alu, Function, Lowering, Precision, Real, RealOp, Slot, Value};
 
 const W: u32 = coprocessor(0x14);
 const BRANCH: u32 = coprocessor(0x08);
@@ -19,25 +19,25 @@ const SIGN: u64 = 1 << 31;
 /// The rows of arithmetic, each for floats and for doubles, and then those written out in full.
 macro_rules! arithmetic {
     (
-        binary: $($name:literal $bits:literal $op:tt $sign:literal,)+
+        binary: $($name:literal $bits:literal $op:ident $sign:literal,)+
         to_word: $($rounding:literal $code:literal $round:ident $how:literal,)+
         others: $($other:expr,)+
     ) => {&[
         $(
             row(concat!($name, ".s"), &[FD, FS, FT], S | $bits,
-                |s| compute(s, W32, W32, 2, |a, b, _, _| f32::nearest(value::<f32>(a) $op value::<f32>(b))),
+                |s| basic::<f32>(s, W32, RealOp::$op),
                 concat!("fd = fs ", $sign, " ft")),
             row(concat!($name, ".d"), &[DD, DS, DT], D | $bits,
-                |s| compute(s, W64, W64, 2, |a, b, _, _| f64::nearest(value::<f64>(a) $op value::<f64>(b))),
+                |s| basic::<f64>(s, W64, RealOp::$op),
                 concat!("dd = ds ", $sign, " dt")),
         )+
         $($other,)+
         $(
             row(concat!($rounding, ".w.s"), &[FD, FS], S | $code,
-                |s| compute(s, W32, W32, 1, |a, _, _, _| word(value::<f32>(a).$round())),
+                |s| compute(s, W32, W32, |a, _, _, _| word(value::<f32>(a).$round())),
                 concat!("fd = fs as an integer, rounded ", $how)),
             row(concat!($rounding, ".w.d"), &[FD, DS], D | $code,
-                |s| compute(s, W32, W64, 1, |a, _, _, _| word(value::<f64>(a).$round())),
+                |s| compute(s, W32, W64, |a, _, _, _| word(value::<f64>(a).$round())),
                 concat!("fd = ds as an integer, rounded ", $how)),
         )+
     ]};
@@ -45,25 +45,25 @@ macro_rules! arithmetic {
 
 #[rustfmt::skip]
 pub(crate) const ARITHMETIC: &[Row] = arithmetic! {
-    binary: "add" 0x00 + "+", "sub" 0x01 - "-", "mul" 0x02 * "×", "div" 0x03 / "/",
+    binary: "add" 0x00 Add "+", "sub" 0x01 Sub "-", "mul" 0x02 Mul "×", "div" 0x03 Div "/",
     to_word:
         "cvt" 0x24 trunc "towards zero",
         "trunc" 0x0D trunc "towards zero",
         "ceil" 0x0E ceil "up",
         "floor" 0x0F floor "down",
     others:
-        row("sqrt.s", &[FD, FS], S | 0x04, |s| compute(s, W32, W32, 1, square_root::<f32>), "fd = the square root of fs"),
-        row("sqrt.d", &[DD, DS], D | 0x04, |s| compute(s, W64, W64, 1, square_root::<f64>), "dd = the square root of ds"),
+        row("sqrt.s", &[FD, FS], S | 0x04, |s| compute(s, W32, W32, square_root::<f32>), "fd = the square root of fs"),
+        row("sqrt.d", &[DD, DS], D | 0x04, |s| compute(s, W64, W64, square_root::<f64>), "dd = the square root of ds"),
         row("abs.s", &[FD, FS], S | 0x05, |s| change_sign(s, W32, Alu::And, SIGN - 1), "fd = fs without its sign"),
         row("abs.d", &[DD, DS], D | 0x05, |s| change_sign(s, W64, Alu::And, SIGN - 1), "dd = ds without its sign"),
         row("neg.s", &[FD, FS], S | 0x07, |s| change_sign(s, W32, Alu::Xor, SIGN), "fd = -fs"),
         row("neg.d", &[DD, DS], D | 0x07, |s| change_sign(s, W64, Alu::Xor, SIGN), "dd = -ds"),
-        row("cvt.s.d", &[FD, DS], D | 0x20, |s| compute(s, W32, W64, 1, convert::<f64, f32>), "fd = ds as a float"),
-        row("cvt.d.s", &[DD, FS], S | 0x21, |s| compute(s, W64, W32, 1, convert::<f32, f64>), "dd = fs as a double"),
-        row("cvt.s.w", &[FD, FS], W | 0x20, |s| compute(s, W32, W32, 1, from_word::<f32>), "fd = the integer in fs, as a float"),
-        row("cvt.d.w", &[DD, FS], W | 0x21, |s| compute(s, W64, W32, 1, from_word::<f64>), "dd = the integer in fs, as a double"),
-        row("round.w.s", &[FD, FS], S | 0x0C, |s| compute(s, W32, W32, 1, round::<f32>(s.dialect)), "fd = fs as the nearest integer"),
-        row("round.w.d", &[FD, DS], D | 0x0C, |s| compute(s, W32, W64, 1, round::<f64>(s.dialect)), "fd = ds as the nearest integer"),
+        row("cvt.s.d", &[FD, DS], D | 0x20, |s| compute(s, W32, W64, convert::<f64, f32>), "fd = ds as a float"),
+        row("cvt.d.s", &[DD, FS], S | 0x21, |s| compute(s, W64, W32, convert::<f32, f64>), "dd = fs as a double"),
+        row("cvt.s.w", &[FD, FS], W | 0x20, |s| compute(s, W32, W32, from_word::<f32>), "fd = the integer in fs, as a float"),
+        row("cvt.d.w", &[DD, FS], W | 0x21, |s| compute(s, W64, W32, from_word::<f64>), "dd = the integer in fs, as a double"),
+        row("round.w.s", &[FD, FS], S | 0x0C, |s| compute(s, W32, W32, round::<f32>(s.dialect)), "fd = fs as the nearest integer"),
+        row("round.w.d", &[FD, DS], D | 0x0C, |s| compute(s, W32, W64, round::<f64>(s.dialect)), "fd = ds as the nearest integer"),
 };
 
 macro_rules! comparisons {
@@ -74,9 +74,9 @@ macro_rules! comparisons {
         row("bc1fl", &[FLAG_TESTED, NEAR], BRANCH | LIKELY, |s| { branch_on_flag(s, false); skip_next(s) }, "As `bc1f`, or else skip an instruction"),
         $(
             row(concat!("c.", $name, ".s"), &[FLAG_SET, FS, FT], S | 0x30 | $condition,
-                |s| set_flag(s, W32, $condition, compare::<f32>), concat!("The flag = ", $meaning)),
+                |s| set_flag(s, W32, $condition), concat!("The flag = ", $meaning)),
             row(concat!("c.", $name, ".d"), &[FLAG_SET, DS, DT], D | 0x30 | $condition,
-                |s| set_flag(s, W64, $condition, compare::<f64>), concat!("The flag = ", $meaning)),
+                |s| set_flag(s, W64, $condition), concat!("The flag = ", $meaning)),
         )+
     ]};
 }
@@ -116,20 +116,33 @@ fn source(step: &mut Step, width: Width, operand: usize) -> Value {
     }
 }
 
-/// The first operand = a function of the next `count`.
-fn compute(step: &mut Step, to: Width, from: Width, count: usize, function: Function) {
-    let sources: Vec<Value> = (1..=count)
-        .map(|operand| source(step, from, operand))
-        .collect();
-    let result = if to == W64 {
-        step.out.temporary()
-    } else {
-        step.float(0)
-    };
-    step.out.compute(to.max(from), result, &sources, function);
-    if to == W64 {
+/// The first operand = whatever `write` puts in the slot that it is given.
+fn produce(step: &mut Step, width: Width, write: impl FnOnce(&mut Lowering, Slot)) {
+    if width == W64 {
+        let result = step.out.temporary();
+        write(step.out, result);
         step.set_double(0, result);
+    } else {
+        let result = step.float(0);
+        write(step.out, result);
     }
+}
+
+/// The first operand = a function of the second.
+fn compute(step: &mut Step, to: Width, from: Width, function: Function) {
+    let source = source(step, from, 1);
+    produce(step, to, |out, result| {
+        out.compute(to.max(from), result, &[source], function)
+    });
+}
+
+fn basic<F: Float>(step: &mut Step, width: Width, op: RealOp) {
+    let sources = [1, 2].map(|operand| source(step, width, operand));
+    let precision = Precision::double_if(width == W64);
+    let nan: Function = |_, _, _, _| F::nearest(f64::NAN);
+    produce(step, width, |out, result| {
+        out.real(Real { op, precision }, result, &sources, nan)
+    });
 }
 
 fn square_root<F: Float>(a: u64, _: u64, _: u64, _: u64) -> u64 {
@@ -151,14 +164,12 @@ fn round<F: Float>(dialect: Dialect) -> Function {
     }
 }
 
-fn set_flag(step: &mut Step, width: Width, condition: u64, compare: Function) {
-    let arguments = [
-        source(step, width, 1),
-        source(step, width, 2),
-        condition.into(),
-    ];
-    step.out
-        .compute(width, flag(step.values[0]), &arguments, compare);
+/// The low three bits of `condition` accept less, equal and unordered, from the top.
+fn set_flag(step: &mut Step, width: Width, condition: u8) {
+    let sources = [1, 2].map(|operand| source(step, width, operand));
+    let outcomes = [condition >> 2 & 1, condition >> 1 & 1, 0, condition & 1];
+    let (precision, to) = (Precision::double_if(width == W64), flag(step.values[0]));
+    step.out.order(precision, to, sources, outcomes);
 }
 
 fn branch_on_flag(step: &mut Step, wanted: bool) {

@@ -7,7 +7,7 @@ use crate::asm::Image;
 use crate::isa::runtime::call::{Call, Caller, Cursor, Outcome};
 use crate::isa::runtime::{Platform, Real};
 use crate::isa::{Duty, Link, junk};
-use crate::machine::{FaultKind, Flow, Guest, Lowering, Stop, Width};
+use crate::machine::{FaultKind, Flow, Guest, Lowering, Slot, Stop, Width};
 
 /// What getting in and out costs, against one byte that a call moves.
 const WORK_PER_CALL: u64 = 32;
@@ -40,8 +40,10 @@ impl Glue {
 /// counts as no instruction.
 pub(crate) struct Runtime {
     platform: &'static Platform,
-    /// The addresses that the program names, in order.
-    linked: Vec<u64>,
+    /// What the program names, in order of address.
+    linked: Vec<(u64, Export)>,
+    /// The caller-saved registers, and what every call leaves in them.
+    junk: Vec<(Slot, u64)>,
 }
 
 impl Runtime {
@@ -50,22 +52,31 @@ impl Runtime {
         let addresses = names
             .into_iter()
             .filter_map(|name| super::locate(platform, name));
-        let mut linked: Vec<u64> = addresses.collect();
-        linked.sort_unstable();
-        Self { platform, linked }
+        let export = |address| Some((address, Export::at(platform, address)?));
+        let mut linked: Vec<_> = addresses.filter_map(export).collect();
+        linked.sort_unstable_by_key(|(address, _)| *address);
+        let junk = (platform.abi.registers.iter())
+            .filter(|register| matches!(register.duty, Duty::Scratch | Duty::Result))
+            .map(|register| (register.slot, junk(register.slot) & register.width.mask()));
+        Self {
+            platform,
+            linked,
+            junk: junk.collect(),
+        }
     }
 
     /// As with a real linker, a function that nothing names is not there.
     fn export(&self, address: u64) -> Outcome<Export> {
-        let export =
-            Export::at(self.platform, address).ok_or_else(|| Stop::of_kind(FaultKind::BadJump))?;
-        self.linked
-            .binary_search(&address)
-            .map(|_| export)
-            .map_err(|_| {
+        match self.linked.binary_search_by_key(&address, |it| it.0) {
+            Ok(index) => Ok(self.linked[index].1),
+            Err(_) if Export::at(self.platform, address).is_none() => {
+                Err(Stop::of_kind(FaultKind::BadJump))
+            }
+            Err(_) => {
                 let message = "the program went to a library function that it does not name";
-                Stop::fault(FaultKind::BadJump, message)
-            })
+                Err(Stop::fault(FaultKind::BadJump, message))
+            }
+        }
     }
 
     /// Lowers what lies at `pc` to the trap that leads to [`Self::reach`], and says whether that
@@ -108,17 +119,17 @@ impl Runtime {
                 let export = self.export(address)?;
                 let value = enter(&mut call, export)?;
                 if !export.calls_back() {
-                    leave(&mut call, value);
+                    leave(&mut call, value, &self.junk);
                     return Ok(());
                 }
                 value
             }
         };
         if matches!(value, Value::Paused) {
-            leave(&mut call, value);
+            leave(&mut call, value, &self.junk);
         } else {
             // The return is a step of its own, since this one might not have been a return.
-            place_result(&mut call, value);
+            place_result(&mut call, value, &self.junk);
             let Caller { address, stack } = call.caller;
             link(&mut call, stack, address)?;
             call.guest.next = Glue::Return.address(platform);
@@ -134,7 +145,7 @@ impl Runtime {
         let Caller { address, stack } = call.caller;
         call.store(stack.wrapping_sub(call.word.bytes()), call.word, address)?;
         let value = enter(&mut call, export)?;
-        leave(&mut call, value);
+        leave(&mut call, value, &self.junk);
         Ok(())
     }
 }
@@ -238,9 +249,9 @@ fn blame_argument(stop: Stop, call: &Call) -> Stop {
 }
 
 /// Goes back to the caller with a result, or on to a callback.
-fn leave(call: &mut Call, value: Value) {
+fn leave(call: &mut Call, value: Value, junk: &[(Slot, u64)]) {
     let is_paused = matches!(value, Value::Paused);
-    place_result(call, value);
+    place_result(call, value, junk);
     if is_paused {
         call.guest.next = Glue::CallBack.address(call.platform);
     } else {
@@ -249,13 +260,9 @@ fn leave(call: &mut Call, value: Value) {
 }
 
 /// It first destroys the caller-saved registers and the flags.
-fn place_result(call: &mut Call, value: Value) {
+fn place_result(call: &mut Call, value: Value, junk: &[(Slot, u64)]) {
     let (guest, word, convention) = (&mut *call.guest, call.word, &call.platform.convention);
-    for register in call.platform.abi.registers {
-        if matches!(register.duty, Duty::Scratch | Duty::Result) {
-            guest.destroy(register.slot, junk(register.slot) & register.width.mask());
-        }
-    }
+    guest.destroy(junk);
     (convention.destroy_rest)(guest);
     let (bits, words): (u128, usize) = match value {
         Value::Nothing | Value::Paused => return,

@@ -28,7 +28,7 @@ pub(crate) struct Scanner<'c, 'a, 'm> {
 
 impl Reader for Scanner<'_, '_, '_> {
     fn take_if(&mut self, wanted: &dyn Fn(u8) -> bool) -> Outcome<Option<u8>> {
-        if self.taken == self.field_end {
+        if self.taken == self.field_end || self.ran_out {
             return Ok(None);
         }
         let byte = match self.source {

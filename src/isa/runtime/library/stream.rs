@@ -138,10 +138,17 @@ impl Stream {
     }
 
     pub(crate) fn get(self, call: &mut Call) -> Outcome<Option<u8>> {
-        match self.status(call).put_back.take() {
-            None => Ok(self.read(call, 1)?.pop()),
-            byte => Ok(byte),
+        let status = self.status(call);
+        let (put_back, descriptor) = (status.put_back.take(), status.descriptor);
+        if put_back.is_some() {
+            return Ok(put_back);
         }
+        match call.read_byte(descriptor)? {
+            Ok(None) => self.status(call).at_end = true,
+            Ok(byte) => return Ok(byte),
+            Err(error) => self.fail(call, error)?,
+        }
+        Ok(None)
     }
 
     pub(crate) fn unget(self, call: &mut Call, byte: u8) {

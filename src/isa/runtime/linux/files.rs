@@ -19,6 +19,8 @@ pub(crate) mod open_flags {
 pub(crate) const LAST_STANDARD: u64 = 2;
 const MOST_VECTOR_PARTS: u64 = 1024;
 
+const WORK_PER_READ: u64 = 16;
+
 impl Call<'_, '_> {
     pub(crate) fn read_file(
         &mut self,
@@ -30,8 +32,18 @@ impl Call<'_, '_> {
             _ => self.guest.read_file(descriptor, most),
         };
         self.guest
-            .work(16 + bytes.as_ref().map_or(0, Vec::len) as u64)?;
+            .work(WORK_PER_READ + bytes.as_ref().map_or(0, Vec::len) as u64)?;
         Ok(bytes.ok_or(Errno::BadDescriptor))
+    }
+
+    /// As [`Self::read_file`] of one byte.
+    pub(crate) fn read_byte(&mut self, descriptor: u64) -> Outcome<Result<Option<u8>, Errno>> {
+        if descriptor > LAST_STANDARD {
+            return Ok(self.read_file(descriptor, 1)?.map(|mut bytes| bytes.pop()));
+        }
+        let byte = self.guest.take_line(1).first().copied();
+        self.guest.work(WORK_PER_READ + u64::from(byte.is_some()))?;
+        Ok(Ok(byte))
     }
 
     pub(crate) fn write_file(&mut self, descriptor: u64, bytes: &[u8]) -> Answer {

@@ -8,7 +8,7 @@ use super::operand::Operand;
 use crate::isa::x86::registers::{
     BACKWARDS, FLAG_LEFT, FLAG_RECIPE, FLAG_RECORD, FLAG_RIGHT, IDLE_FLAGS, RAX, RDX,
 };
-use crate::machine::{Alu, Cond, Slot, Test, Value, Width};
+use crate::machine::{Alu, Cond, Precision, Slot, Test, Value, Width};
 
 /// Nested task, and the bit whose toggling shows that `cpuid` exists.
 const IDLE: u64 = 1 << 14 | 1 << 21;
@@ -203,6 +203,20 @@ impl Lowerer<'_> {
             (Source::Add, Some(cond @ (Cond::LtU | Cond::GeU)), _) => {
                 let sum = self.alu(Alu::Add, width, FLAG_LEFT, FLAG_RIGHT);
                 Test::new(cond, width, sum, FLAG_RIGHT)
+            }
+            (Source::CompareFloats, ..) => {
+                let outcomes = flags::ORDERS.map(|it| flags::holds(condition, it.into()).into());
+                let (precision, holds) = (
+                    Precision::double_if(width == Width::W64),
+                    self.out.temporary(),
+                );
+                self.out.order(
+                    precision,
+                    holds,
+                    [FLAG_LEFT.into(), FLAG_RIGHT.into()],
+                    outcomes,
+                );
+                Test::new(Cond::Ne, Width::W32, holds, 0)
             }
             (Source::Increment | Source::Decrement, _, Some(cond)) => {
                 Test::new(cond, width, FLAG_LEFT, 0)

@@ -82,13 +82,17 @@ impl Lowerer<'_> {
             UpperHalf::Zero
         };
         let quotient = if self.before.upper_half == Some(simple) && width > Width::W8 {
-            self.narrow_quotient(width, divisor, signed)
+            let quotient = self.narrow_quotient(width, divisor, signed);
+            let remainder = if signed { Alu::Rem } else { Alu::RemU };
+            self.alu_into(high, remainder, RAX.into(), divisor);
+            quotient
         } else {
             let upper = self.read(high);
-            self.wide_quotient(width, upper, divisor, signed)
+            let quotient = self.wide_quotient(width, upper, divisor, signed);
+            let product = self.alu(Alu::Mul, width, quotient, divisor);
+            self.alu_into(high, Alu::Sub, RAX.into(), product.into());
+            quotient
         };
-        let product = self.alu(Alu::Mul, width, quotient, divisor);
-        self.alu_into(high, Alu::Sub, RAX.into(), product.into());
         self.write(low, quotient);
     }
 

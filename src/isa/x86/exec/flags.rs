@@ -155,12 +155,12 @@ fn of_product(source: Source, left: u64, right: u64, width: Width) -> u64 {
     of_result(low, width) | flag_if(!fits, CARRY | OVERFLOW)
 }
 
-/// The zero, parity and carry flags that comparing two floats gives.
+/// The flags after comparing floats that are less, equal, greater or unordered.
+pub(crate) const ORDERS: [u8; 4] = [CARRY as u8, ZERO as u8, 0, (ZERO | PARITY | CARRY) as u8];
+
 pub(crate) fn of_floats(left: f64, right: f64) -> u64 {
-    match left.partial_cmp(&right) {
-        None => ZERO | PARITY | CARRY,
-        Some(order) => flag_if(order.is_eq(), ZERO) | flag_if(order.is_lt(), CARRY),
-    }
+    let order = left.partial_cmp(&right);
+    ORDERS[order.map_or(3, |order| order as isize + 1) as usize].into()
 }
 
 /// The six status flags that a record stands for.

@@ -4,7 +4,7 @@ use super::{width, write};
 use crate::machine::bus::{Attempt, Bus, key_mask, transfer};
 use crate::machine::fast::cell::{BLANK, Cell, Draft, is_small};
 use crate::machine::fast::thread::{Action, Thread, Turn};
-use crate::machine::{Place, Slot, State, Width};
+use crate::machine::{Mode, Place, Slot, State, Width};
 
 /// What an address has besides its constant.
 pub(crate) enum Form {
@@ -15,7 +15,7 @@ pub(crate) enum Form {
     Doubled,
 }
 
-/// `None` for the rare access that no cell can make.
+/// `None` for the rare access that no cell can make. The shift says whether it must be aligned.
 pub(crate) fn addressing(place: Place) -> Option<(Form, Draft)> {
     let address = place.address;
     let is_doubled = place.width == Width::W16 && address.shift == 1;
@@ -27,6 +27,7 @@ pub(crate) fn addressing(place: Place) -> Option<(Form, Draft)> {
     let cell = Draft {
         a: address.base,
         b: address.index,
+        shift: (place.mode == Mode::Aligned).into(),
         link: 1_u32.checked_shl(address.shift.into())?,
         constant: address.offset,
         tail: key_mask(address.width, place.width),
@@ -57,6 +58,7 @@ fn attempt<const WIDTH: usize, const FORM: usize>(
         key_mask: cell.tail,
         width: width(WIDTH),
         write,
+        must_be_aligned: cell.shift() != 0,
     }
 }
 
@@ -99,8 +101,11 @@ impl<const WIDTH: usize, const FORM: usize, const CONSTANT: bool> Store<WIDTH, F
 type Path = fn(&mut Bus, Attempt) -> Option<&mut [u8]>;
 
 macro_rules! accesses {
-    ($($action:ident),*) => {$(
+    ($($action:ident $loads:literal),*) => {$(
         impl<const WIDTH: usize, const FORM: usize, const FLAG: bool> Action for $action<WIDTH, FORM, FLAG> {
+            const GIVES: bool = $loads;
+            const TAKES: [bool; 2] = [$loads && FORM == Form::Based as usize, $loads && FORM != Form::Based as usize];
+
             #[inline(always)]
             fn quickly(state: &mut State, cell: &Cell) -> Turn {
                 Self::through(Bus::in_newest_line, state, cell)
@@ -119,7 +124,7 @@ macro_rules! accesses {
     )*};
 }
 
-accesses!(Load, Store);
+accesses!(Load true, Store false);
 
 /// Does the work of the next `COUNT` cells, which load or store words that lie side by side, if
 /// none of them would change a cache. Otherwise it leaves that to them. It addresses the lowest

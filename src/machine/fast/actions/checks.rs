@@ -49,12 +49,15 @@ fn holds<const COND: usize, const WIDTH: usize, const CONSTANT: bool>(
 }
 
 macro_rules! checks {
-    ($($(#[$doc:meta])* $action:ident |$holds:ident, $state:pat_param, $cell:pat_param| $turn:expr;)*) => {$(
+    ($($(#[$doc:meta])* $action:ident $gives:literal |$holds:ident, $state:pat_param, $cell:pat_param| $turn:expr;)*) => {$(
         $(#[$doc])*
         pub(crate) struct $action<const COND: usize, const WIDTH: usize, const CONSTANT: bool>;
         impl<const COND: usize, const WIDTH: usize, const CONSTANT: bool> Action
             for $action<COND, WIDTH, CONSTANT>
         {
+            const GIVES: bool = $gives;
+            const TAKES: [bool; 2] = [true, !CONSTANT && COND > Cond::Ne as usize];
+
             #[inline(always)]
             fn quickly(state: &mut State, cell: &Cell) -> Turn {
                 let $holds = holds::<COND, WIDTH, CONSTANT>(state, cell);
@@ -66,13 +69,14 @@ macro_rules! checks {
 }
 
 checks! {
-    Branch |holds, _, _| if holds { Turn::Exit } else { Turn::Next };
-    FaultIf |holds, _, _| if holds { Turn::Slow } else { Turn::Next };
-    Compare |holds, state, cell| write(state, cell, holds.into());
+    Branch false |holds, _, _| if holds { Turn::Exit } else { Turn::Next };
+    FaultIf false |holds, _, _| if holds { Turn::Slow } else { Turn::Next };
+    Compare true |holds, state, cell| write(state, cell, holds.into());
     /// The low bytes of `link` name the slots to take if the test holds and if it does not.
-    Choose |holds, state, cell| {
+    Choose true |holds, state, cell| {
         let [yes, no, ..] = cell.link.to_le_bytes();
         let (yes, no) = (state.slots[Slot(yes)], state.slots[Slot(no)]);
-        write(state, cell, select_unpredictable(holds, yes, no) & cell.tail)
+        // Put so, both loads start before the test is done.
+        write(state, cell, (no ^ select_unpredictable(holds, yes ^ no, 0)) & cell.tail)
     };
 }

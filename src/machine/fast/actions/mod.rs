@@ -8,11 +8,12 @@ mod values;
 pub(crate) use self::accesses::{Block, Form, Load, Store, addressing};
 pub(crate) use self::checks::{Branch, Choose, Compare, FaultIf, WITHIN, passing_range};
 pub(crate) use self::values::{
-    Arithmetic, Constant, Copy, Extend, Field, Formula, Insert, Lea, Masked, Signed,
+    Arithmetic, Constant, Copy, Extend, Field, Guarded, Insert, Join, Lea, Masked, Signed, Split,
+    TakeFrom,
 };
 use super::cell::Cell;
 use super::thread::{Action, Thread, Turn};
-use crate::machine::{Slot, Stack, State, Width};
+use crate::machine::{Precision, Real, RealOp, Slot, Stack, State, Width};
 
 #[inline(always)]
 const fn width(index: usize) -> Width {
@@ -87,6 +88,27 @@ impl<const WIDE: bool> Action for Compute<WIDE> {
             state.slots[Slot(cell.small_constant() as u8)] & mask,
         );
         write(state, cell, value & mask)
+    }
+}
+
+/// The constant is the third argument.
+pub(crate) struct Float<const OP: usize, const PRECISION: usize>;
+impl<const OP: usize, const PRECISION: usize> Action for Float<OP, PRECISION> {
+    const GIVES: bool = true;
+    const TAKES: [bool; 2] = [true; 2];
+
+    #[inline(always)]
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+        let real = const {
+            Real {
+                op: RealOp::ALL[OP],
+                precision: Precision::ALL[PRECISION],
+            }
+        };
+        match real.apply(state.slots[cell.a()], state.slots[cell.b()], cell.constant) {
+            Some(value) => write(state, cell, value),
+            None => Turn::Slow,
+        }
     }
 }
 

@@ -3,14 +3,19 @@
 use super::{second, width, write};
 use crate::machine::fast::cell::Cell;
 use crate::machine::fast::thread::{Action, Turn};
-use crate::machine::{Alu, State, Width};
+use crate::machine::{Alu, Slot, State, Width};
 
 /// A cell that writes `to` with a function of `a`, and perhaps of other slots.
-pub(crate) trait Formula: 'static {
+trait Formula: 'static {
+    const READS: bool = true;
+
     fn value(a: u64, state: &State, cell: &Cell) -> u64;
 }
 
 impl<F: Formula> Action for F {
+    const GIVES: bool = F::READS;
+    const TAKES: [bool; 2] = [F::READS, false];
+
     #[inline(always)]
     fn quickly(state: &mut State, cell: &Cell) -> Turn {
         write(state, cell, F::value(state.slots[cell.a()], state, cell))
@@ -19,6 +24,8 @@ impl<F: Formula> Action for F {
 
 pub(crate) struct Constant;
 impl Formula for Constant {
+    const READS: bool = false;
+
     #[inline(always)]
     fn value(_: u64, _: &State, cell: &Cell) -> u64 {
         cell.constant
@@ -59,6 +66,50 @@ impl Formula for Insert {
     #[inline(always)]
     fn value(a: u64, state: &State, cell: &Cell) -> u64 {
         state.slots[cell.to()] & !cell.constant | a << cell.shift() & cell.constant
+    }
+}
+
+/// `b` is raised to the upper half, and added to what the mask leaves of `a`.
+pub(crate) struct Join;
+impl Formula for Join {
+    #[inline(always)]
+    fn value(a: u64, state: &State, cell: &Cell) -> u64 {
+        (a & cell.tail).wrapping_add(state.slots[cell.b()] << 32)
+    }
+}
+
+/// Writes the low half of `a` to `to`, and the upper half to `b`.
+pub(crate) struct Split;
+impl Action for Split {
+    const TAKES: [bool; 2] = [true, false];
+
+    #[inline(always)]
+    fn quickly(state: &mut State, cell: &Cell) -> Turn {
+        let whole = state.slots[cell.a()];
+        state.slots[cell.b()] = whole >> 32;
+        write(state, cell, whole & Width::W32.mask())
+    }
+}
+
+/// `b - a`, for where `a` is the later result.
+pub(crate) struct TakeFrom;
+impl Formula for TakeFrom {
+    #[inline(always)]
+    fn value(a: u64, state: &State, cell: &Cell) -> u64 {
+        Alu::Sub.apply(Width::W64, state.slots[cell.b()], a) & cell.tail
+    }
+}
+
+/// A quotient, or zero if the slot that the shift names is zero.
+pub(crate) struct Guarded<const SIGNED: bool, const WIDTH: usize>;
+impl<const SIGNED: bool, const WIDTH: usize> Formula for Guarded<SIGNED, WIDTH> {
+    #[inline(always)]
+    fn value(a: u64, state: &State, cell: &Cell) -> u64 {
+        let op = if SIGNED { Alu::Div } else { Alu::DivU };
+        match state.slots[Slot(cell.shift())] {
+            0 => 0,
+            _ => op.apply(width(WIDTH), a, state.slots[cell.b()]),
+        }
     }
 }
 

@@ -32,7 +32,13 @@ impl Selector<'_> {
     }
 
     pub(super) fn branch(&mut self, test: Test) -> Choice {
-        let test = in_usual_order(test);
+        let mut test = in_usual_order(test);
+        if matches!(test.cond, Cond::Eq | Cond::Ne)
+            && self.is_latest(test.b)
+            && !is_constant(test.a)
+        {
+            (test.a, test.b) = (test.b, test.a);
+        }
         (for_test!(Branch, test), self.test(Slot::ZERO, test))
     }
 

@@ -56,8 +56,18 @@ impl Shifting {
         })
     }
 
-    /// Both at once, if `next` reads only what this one's product gives it.
+    /// Both at once, if `next` undoes some of this one's shift, or reads only its product.
     pub(super) fn then(self, next: Self) -> Option<Self> {
+        let raised = next.factor.trailing_zeros();
+        let only_raises = next.shift == 0 && next.factor.is_power_of_two();
+        if next.from == self.to && only_raises && raised <= self.shift && self.shift > 0 {
+            return Some(Self {
+                to: next.to,
+                shift: self.shift - raised,
+                mask: (self.mask & next.read.mask()) << raised & next.mask,
+                ..self
+            });
+        }
         let is_whole = self.shift == 0 && next.read.mask() & !self.mask == 0;
         (is_whole && next.from == self.to).then_some(Self {
             from: self.from,

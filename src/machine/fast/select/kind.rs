@@ -51,6 +51,8 @@ macro_rules! specialise {
             AddFits SubOverflows SubFits)
     };
     (@variants Width $job:tt) => { specialise!(@match $job W8 W16 W32 W64) };
+    (@variants RealOp $job:tt) => { specialise!(@match $job Add Sub Mul Div Order Widen Narrow) };
+    (@variants Precision $job:tt) => { specialise!(@match $job Single Boxed Double) };
     (@variants Form $job:tt) => { specialise!(@match $job Based Indexed Doubled) };
     (@match ($action:ident $fixed:tt $value:expr, $kind:ident $rest:tt) $($variant:ident)+) => {
         match $value {

@@ -62,11 +62,13 @@ pub(super) fn append(thread: &mut Thread, stack: &Stack, steps: &[Step], stubs: 
 impl Selector<'_> {
     /// Makes cells for as many steps as it says.
     fn take_first(&mut self, steps: &[Step], stack: &Stack) -> usize {
-        if let [first, second, ..] = steps
-            && first.feeds_next_alone
-        {
+        if let [first, second, ..] = steps {
             self.step = *second;
-            if let Some(choice) = self.both(first.op, second.op) {
+            let choice = match self.halves(first.op, second.op) {
+                None if first.feeds_next_alone => self.both(first.op, second.op),
+                choice => choice,
+            };
+            if let Some(choice) = choice {
                 self.push(choice);
                 return 2;
             }
@@ -132,10 +134,14 @@ impl Selector<'_> {
         cell
     }
 
+    /// Whether the last cell wrote it.
+    fn is_latest(&self, value: Value) -> bool {
+        self.thread.cells.last().map(|cell| cell.to().into()) == Some(value)
+    }
+
     /// As [`Self::operands`], but with the latest result first if the order is free.
     fn arithmetic_operands(&mut self, op: Alu, to: Slot, a: Value, b: Value) -> Draft {
-        let latest = self.thread.cells.last().map(|cell| Value::Slot(cell.to()));
-        match op.commutes() && latest == Some(b) && !is_constant(a) {
+        match op.commutes() && self.is_latest(b) && !is_constant(a) {
             true => self.operands(to, b, a),
             false => self.operands(to, a, b),
         }

@@ -5,11 +5,11 @@ use super::kind::{Kind, specialise};
 use super::{Choice, Selector, is_constant};
 use crate::machine::Width::{W32, W64};
 use crate::machine::fast::actions::{
-    self, Arithmetic, Compute, Constant, Extend, Field, Form, Goto, Insert, Jump, Lea, Load,
-    Masked, Other, Store, WatchStack, addressing,
+    self, Arithmetic, Compute, Constant, Extend, Field, Float, Form, Goto, Insert, Jump, Lea, Load,
+    Masked, Other, Store, TakeFrom, WatchStack, addressing,
 };
 use crate::machine::fast::cell::{BLANK, Draft, is_small};
-use crate::machine::{Alu, Cond, Op, Slot, Stack, Test, Value, Width};
+use crate::machine::{Alu, Cond, Op, Precision, RealOp, Slot, Stack, Test, Value, Width};
 
 impl Selector<'_> {
     pub(super) fn jump(&mut self, target: Value, mask: u64) -> Choice {
@@ -40,6 +40,10 @@ impl Selector<'_> {
             (Alu::And, _) => Kind::of::<Masked<{ Alu::And as usize }>>(),
             (Alu::Or, _) => Kind::of::<Masked<{ Alu::Or as usize }>>(),
             (Alu::Xor, _) => Kind::of::<Masked<{ Alu::Xor as usize }>>(),
+            (Alu::Sub, Value::Slot(_)) if self.is_latest(b) && !is_constant(a) => {
+                let (cell, tail) = (self.operands(to, b, a), width.mask());
+                return (Kind::of::<TakeFrom>(), Draft { tail, ..cell });
+            }
             (Alu::Sub, Value::Slot(_)) => Kind::of::<Masked<{ Alu::Sub as usize }>>(),
             (Alu::Mul, Value::Slot(_)) => Kind::of::<Masked<{ Alu::Mul as usize }>>(),
             _ => specialise!(Arithmetic [] op => Alu, width => Width, is_constant(b) => bool),
@@ -105,6 +109,11 @@ impl Selector<'_> {
                 a,
                 b,
             } => self.arithmetic(op, width, to, [a, b]),
+            Op::Lea { to, address }
+                if (address.shift, address.offset, address.width) == (32, 0, W64) =>
+            {
+                self.join(to, [address.base.into(), address.index.into()], W64)
+            }
             Op::Lea { to, address } => {
                 let mut cell = self.operands(to, address.base.into(), address.index.into());
                 (cell.constant, cell.extra) = (address.offset, 1 << address.shift);
@@ -133,9 +142,22 @@ impl Selector<'_> {
             }
             Op::Compute {
                 to,
+                real: Some(real),
+                args: [a, b, Value::Const(constant), _],
+                ..
+            } => {
+                let b = self.slot(b, 1).into();
+                let cell = self.operands(to, a, b);
+                let kind = specialise!(Float [] real.op => RealOp, real.precision => Precision);
+                (kind, Draft { constant, ..cell })
+            }
+            Op::Compute { real: Some(_), .. } => other,
+            Op::Compute {
+                to,
                 function,
                 args,
                 width,
+                real: None,
             } => {
                 let [a, b, c, d] = [0, 1, 2, 3].map(|index| self.slot(args[index], index));
                 let cell = Draft {

@@ -2,46 +2,16 @@
 
 use iced_x86::Mnemonic;
 
-use super::lanes::{self, Float, pairs, predicate, settled, zip};
+use super::lanes::{self, Float, nan_of, pairs, predicate, settled, zip};
 use super::{Lowerer, lanewise};
 use crate::isa::x86::exec::flags::Source;
-use crate::machine::{Function, Value, Width};
+use crate::machine::{Function, Precision, Real, RealOp, Value, Width};
 
 /// Which lanes an instruction works on.
 #[derive(Clone, Copy)]
 enum Lanes {
     Lowest(Width),
     All,
-}
-
-/// Gives each operation's four forms: packed and scalar singles, then packed and scalar doubles.
-macro_rules! operations {
-    ($name:ident: $($ps:ident $ss:ident $pd:ident $sd:ident |$a:ident, $b:ident| $body:expr;)*) => {
-        fn $name(mnemonic: Mnemonic) -> Option<(Lanes, Function)> {
-            $(
-                let singles: Function = lanewise!(|$a: f32, $b: f32| $body);
-                let doubles: Function = lanewise!(|$a: f64, $b: f64| $body);
-                match mnemonic {
-                    Mnemonic::$ps => return Some((Lanes::All, singles)),
-                    Mnemonic::$ss => return Some((Lanes::Lowest(Width::W32), singles)),
-                    Mnemonic::$pd => return Some((Lanes::All, doubles)),
-                    Mnemonic::$sd => return Some((Lanes::Lowest(Width::W64), doubles)),
-                    _ => {}
-                }
-            )*
-            None
-        }
-    };
-}
-
-operations! {
-    binary:
-    Addps Addss Addpd Addsd |a, b| settled(a, b, a + b);
-    Subps Subss Subpd Subsd |a, b| settled(a, b, a - b);
-    Mulps Mulss Mulpd Mulsd |a, b| settled(a, b, a * b);
-    Divps Divss Divpd Divsd |a, b| settled(a, b, a / b);
-    Minps Minss Minpd Minsd |a, b| if a < b { a } else { b };
-    Maxps Maxss Maxpd Maxsd |a, b| if a > b { a } else { b };
 }
 
 fn compare<T: Float>(a: u64, b: u64, which: u64, _: u64) -> u64 {
@@ -67,9 +37,21 @@ fn difference<T: Float>(a: T, b: T) -> T {
     settled(a, b, a - b)
 }
 
+fn product<T: Float>(a: T, b: T) -> T {
+    settled(a, b, a * b)
+}
+
+fn least<T: Float>(a: u64, b: u64, _: u64, _: u64) -> u64 {
+    zip(a, b, |a: T, b| if a < b { a } else { b })
+}
+
+fn greatest<T: Float>(a: u64, b: u64, _: u64, _: u64) -> u64 {
+    zip(a, b, |a: T, b| if a > b { a } else { b })
+}
+
 /// Multiplies lanes, and clears those that are not in `mask`.
 fn multiply<T: Float>(a: u64, b: u64, mask: u64, _: u64) -> u64 {
-    zip(a, b, |a: T, b| settled(a, b, a * b)) & mask
+    zip(a, b, product::<T>) & mask
 }
 
 /// Puts the sum of a whole register's lanes in each lane of `mask`.
@@ -108,6 +90,14 @@ impl Lowerer<'_> {
             Cmpss => self.binary(Lowest(W32), compare::<f32>),
             Cmppd => self.binary(All, compare::<f64>),
             Cmpsd => self.binary(Lowest(W64), compare::<f64>),
+            Addss => self.basic(RealOp::Add, W32),
+            Subss => self.basic(RealOp::Sub, W32),
+            Mulss => self.basic(RealOp::Mul, W32),
+            Divss => self.basic(RealOp::Div, W32),
+            Addsd => self.basic(RealOp::Add, W64),
+            Subsd => self.basic(RealOp::Sub, W64),
+            Mulsd => self.basic(RealOp::Mul, W64),
+            Divsd => self.basic(RealOp::Div, W64),
             Comiss | Ucomiss => self.compare_into_flags(W32),
             Comisd | Ucomisd => self.compare_into_flags(W64),
             Haddps => self.shrink_both(|low, high, _, _| pairs(low, high, sum::<f32>)),
@@ -116,8 +106,38 @@ impl Lowerer<'_> {
             Hsubpd => self.shrink_both(|low, high, _, _| pairs(low, high, difference::<f64>)),
             Dpps => self.dot_product(W32, multiply::<f32>, total::<f32>),
             Dppd => self.dot_product(W64, multiply::<f64>, total::<f64>),
-            mnemonic => binary(mnemonic).and_then(|(lanes, function)| self.binary(lanes, function)),
+            Addps => self.binary(All, lanewise!(sum::<f32>)),
+            Addpd => self.binary(All, lanewise!(sum::<f64>)),
+            Subps => self.binary(All, lanewise!(difference::<f32>)),
+            Subpd => self.binary(All, lanewise!(difference::<f64>)),
+            Mulps => self.binary(All, lanewise!(product::<f32>)),
+            Mulpd => self.binary(All, lanewise!(product::<f64>)),
+            Divps => self.binary(All, lanewise!(|a: f32, b| settled(a, b, a / b))),
+            Divpd => self.binary(All, lanewise!(|a: f64, b| settled(a, b, a / b))),
+            Minps => self.binary(All, least::<f32>),
+            Minss => self.binary(Lowest(W32), least::<f32>),
+            Minpd => self.binary(All, least::<f64>),
+            Minsd => self.binary(Lowest(W64), least::<f64>),
+            Maxps => self.binary(All, greatest::<f32>),
+            Maxss => self.binary(Lowest(W32), greatest::<f32>),
+            Maxpd => self.binary(All, greatest::<f64>),
+            Maxsd => self.binary(Lowest(W64), greatest::<f64>),
+            _ => None,
         }
+    }
+
+    fn basic(&mut self, op: RealOp, width: Width) -> Option<()> {
+        let ([to, _], [from, _]) = (self.vector_register(0)?, self.halves(1));
+        let precision = Precision::double_if(width == Width::W64);
+        let (real, arguments) = (Real { op, precision }, [to.into(), from]);
+        if width == Width::W64 {
+            self.out.real(real, to, &arguments, nan_of::<f64>);
+        } else {
+            let result = self.out.temporary();
+            self.out.real(real, result, &arguments, nan_of::<f32>);
+            self.out.insert(width, 0, to, result);
+        }
+        Some(())
     }
 
     fn binary(&mut self, lanes: Lanes, function: Function) -> Option<()> {

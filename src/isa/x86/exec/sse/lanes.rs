@@ -100,11 +100,16 @@ pub(crate) fn all_ones_if<T: Lane>(condition: bool) -> T {
 
 /// A result, with the NaN that x86 would give in place of the host's.
 pub(crate) fn settled<T: Float>(a: T, b: T, result: T) -> T {
-    if !result.is_nan() {
-        return result;
+    match result.is_nan() {
+        true => T::from_lane(nan_of::<T>(a.to_lane(), b.to_lane(), 0, 0)),
+        false => result,
     }
-    let given = [a, b].into_iter().find(|operand| operand.is_nan());
-    T::from_lane(given.map_or(T::INDEFINITE, |nan| nan.to_lane() | T::QUIET))
+}
+
+/// The NaN that an operation on these gives, if it gives one.
+pub(crate) fn nan_of<T: Float>(a: u64, b: u64, _: u64, _: u64) -> u64 {
+    let given = [a, b].into_iter().find(|&bits| T::from_lane(bits).is_nan());
+    given.map_or(T::INDEFINITE, |nan| nan | T::QUIET)
 }
 
 pub(crate) fn predicate<T: Float>(a: T, b: T, which: u64) -> T {

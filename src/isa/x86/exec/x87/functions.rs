@@ -23,12 +23,6 @@ macro_rules! functions {
 }
 
 functions! {
-    ADD |a, b| a + b;
-    SUBTRACT |a, b| a - b;
-    SUBTRACT_FROM |a, b| b - a;
-    MULTIPLY |a, b| a * b;
-    DIVIDE |a, b| a / b;
-    DIVIDE_INTO |a, b| b / a;
     ROOT |a, _| a.sqrt();
     SINE |a, _| libm::sin(a);
     COSINE |a, _| libm::cos(a);

@@ -13,8 +13,8 @@ use super::flags::Source;
 use super::operand::{argument_width, continued, plain, width_argument};
 use super::sse::lanes::{self, TRUNCATE};
 use crate::isa::ieee::extended;
-use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_STACK, st};
-use crate::machine::{Alu, Function, Slot, Value, Width};
+use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_IN_USE, st};
+use crate::machine::{Alu, Function, Precision, Real, RealOp, Slot, Value, Width};
 use Width::{W16, W32, W64};
 use functions::*;
 
@@ -85,12 +85,12 @@ impl Lowerer<'_> {
     fn x87_arithmetic(&mut self) -> Option<()> {
         use Mnemonic::*;
         match self.instruction.mnemonic() {
-            Fadd | Faddp | Fiadd => self.combine(ADD),
-            Fsub | Fsubp | Fisub => self.combine(SUBTRACT),
-            Fsubr | Fsubrp | Fisubr => self.combine(SUBTRACT_FROM),
-            Fmul | Fmulp | Fimul => self.combine(MULTIPLY),
-            Fdiv | Fdivp | Fidiv => self.combine(DIVIDE),
-            Fdivr | Fdivrp | Fidivr => self.combine(DIVIDE_INTO),
+            Fadd | Faddp | Fiadd => self.combine(RealOp::Add, false),
+            Fsub | Fsubp | Fisub => self.combine(RealOp::Sub, false),
+            Fsubr | Fsubrp | Fisubr => self.combine(RealOp::Sub, true),
+            Fmul | Fmulp | Fimul => self.combine(RealOp::Mul, false),
+            Fdiv | Fdivp | Fidiv => self.combine(RealOp::Div, false),
+            Fdivr | Fdivrp | Fidivr => self.combine(RealOp::Div, true),
             Fchs => self.out.alu(Alu::Xor, W64, st(0), TOP, 1 << 63),
             Fabs => self.out.alu(Alu::And, W64, st(0), TOP, u64::MAX >> 1),
             Fsqrt => self.out.compute(W64, st(0), &[TOP], ROOT),
@@ -127,7 +127,7 @@ impl Lowerer<'_> {
             Ftst => self.out.compute(W64, X87_CONDITION, &[TOP], COMPARE),
             Fxam => self
                 .out
-                .compute(W64, X87_CONDITION, &[TOP, X87_STACK.into()], EXAMINE),
+                .compute(W64, X87_CONDITION, &[TOP, X87_IN_USE.into()], EXAMINE),
             Fcomi | Fcomip | Fucomi | Fucomip => {
                 let other = self.float_source();
                 self.record(Source::CompareFloats, W64, TOP, other);
@@ -150,10 +150,7 @@ impl Lowerer<'_> {
                 self.write(to, X87_CONTROL);
             }
             Fnstsw => {
-                let (to, top) = (
-                    self.operand(0),
-                    self.alu(Alu::And, W32, X87_STACK, stack::TOP_FIELD),
-                );
+                let (to, top) = (self.operand(0), self.top_field());
                 self.alu_into(to, Alu::Or, X87_CONDITION.into(), top.into());
             }
             Ffree | Ffreep => self.free_float(self.float_register(0)),
@@ -183,7 +180,10 @@ impl Lowerer<'_> {
         let low = self.load(plain(address, width));
         let (rest, convert): (Value, Function) = match self.instruction.memory_size() {
             MemorySize::Float64 => return low.into(),
-            MemorySize::Float32 => (0.into(), |single, _, _, _| lanes::widen(single).to_bits()),
+            MemorySize::Float32 => {
+                let nan: Function = |single, _, _, _| lanes::widen(single).to_bits();
+                return self.change_precision(RealOp::Widen, low.into(), nan).into();
+            }
             MemorySize::Float80 => (
                 self.load(continued(address, W16)).into(),
                 |low, high, _, _| extended::to_double(low, high),
@@ -203,7 +203,11 @@ impl Lowerer<'_> {
         let (address, width) = (self.address(), self.memory_width());
         let (low, high): (Function, Option<Function>) = match self.instruction.memory_size() {
             MemorySize::Float64 => return self.out.store(plain(address, W64), TOP),
-            MemorySize::Float32 => (|value, _, _, _| lanes::narrow(value), None),
+            MemorySize::Float32 => {
+                let nan: Function = |value, _, _, _| lanes::narrow(value);
+                let single = self.change_precision(RealOp::Narrow, TOP, nan);
+                return self.out.store(plain(address, width), single);
+            }
             MemorySize::Float80 => (
                 |value, _, _, _| extended::from_double(value).0,
                 Some(|value, _, _, _| extended::from_double(value).1),
@@ -233,15 +237,27 @@ impl Lowerer<'_> {
         self.out.select(W64, st(0), holds, other, TOP);
     }
 
-    fn combine(&mut self, function: Function) {
+    fn combine(&mut self, op: RealOp, is_reversed: bool) {
         let in_registers = self.instruction.op0_kind() == OpKind::Register;
         let to: Slot = st(if in_registers {
             self.float_register(0)
         } else {
             0
         });
-        let arguments = [to.into(), self.float_source()];
-        self.out.compute(W64, to, &arguments, function);
+        let mut arguments = [to.into(), self.float_source()];
+        let mut nan: Function = lanes::nan_of::<f64>;
+        if is_reversed {
+            arguments.reverse();
+            nan = |a, b, _, _| lanes::nan_of::<f64>(b, a, 0, 0);
+        }
+        let precision = Precision::Double;
+        self.out.real(Real { op, precision }, to, &arguments, nan);
+    }
+
+    fn change_precision(&mut self, op: RealOp, value: Value, nan: Function) -> Slot {
+        let (precision, result) = (Precision::Single, self.out.temporary());
+        self.out.real(Real { op, precision }, result, &[value], nan);
+        result
     }
 
     /// Programs test a condition bit after these, to learn that the argument was in range.

@@ -1,108 +1,87 @@
-//! The x87's stack. `st(0)` is always the same slot, so a push or a pop moves all eight.
+//! The x87's stack. `st(0)` is always the same slot, so a push or a pop turns all eight.
 //! An empty register holds the NaN that reading it gives.
 
 use crate::isa::x86::exec::Lowerer;
 use crate::isa::x86::exec::sse::lanes::Float;
-use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_STACK, st};
-use crate::machine::{Alu, Slot, Value, Width};
+use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_IN_USE, X87_TOP, st};
+use crate::machine::Width::{W8, W16, W32, W64};
+use crate::machine::{Alu, Cond, Guest, Slot, Test, Value};
 
 pub(crate) const EMPTY: u64 = f64::INDEFINITE;
-pub(crate) const LAST_IN_USE: u64 = 0x80;
-pub(crate) const TOP_FIELD: u64 = 7 << 11;
+const LAST_IN_USE: u64 = 0x80;
+/// One step of the status word's top-of-stack field.
 const TOP_STEP: u64 = 1 << 11;
 
 /// Each slot of the unit, and its value after `finit`.
 pub(crate) fn initial() -> impl Iterator<Item = (Slot, u64)> {
-    let words = [(X87_CONTROL, 0x37f), (X87_CONDITION, 0), (X87_STACK, 0)];
+    let words = [
+        (X87_CONTROL, 0x37f),
+        (X87_CONDITION, 0),
+        (X87_IN_USE, 0),
+        (X87_TOP, 0),
+    ];
     (0..8).map(|number| (st(number), EMPTY)).chain(words)
 }
 
-/// What a push makes of [`X87_STACK`].
-pub(crate) fn pushed(stack: u64) -> u64 {
-    stack.wrapping_sub(TOP_STEP) & TOP_FIELD | (stack << 1) & 0xff | 1
-}
-
-fn popped(stack: u64) -> u64 {
-    (stack + TOP_STEP) & TOP_FIELD | (stack & 0xff) >> 1
-}
-
-/// The value that a push leaves on top: a push on a full stack loses it.
-pub(crate) fn admitted(value: u64, stack: u64) -> u64 {
-    if stack & LAST_IN_USE == 0 {
-        value
-    } else {
-        EMPTY
+/// Pushes the result of a library call.
+pub(crate) fn give(guest: &mut Guest, value: u64) {
+    let slots = &guest.state().slots;
+    let (in_use, top) = (slots[X87_IN_USE], slots[X87_TOP]);
+    for number in (1..8).rev() {
+        guest.set(st(number), guest.state().slots[st(number - 1)]);
     }
+    let is_full = in_use >= LAST_IN_USE;
+    guest.set(st(0), if is_full { EMPTY } else { value });
+    guest.set(X87_IN_USE, Alu::Shl.apply(W8, in_use, 1) | 1);
+    guest.set(X87_TOP, Alu::Sub.apply(W16, top, TOP_STEP));
 }
 
 impl Lowerer<'_> {
+    /// A push on a full stack loses its value.
     pub(super) fn push_float(&mut self, value: impl Into<Value>) {
-        let arguments = [value.into(), X87_STACK.into()];
-        let value = self.compute(Width::W64, &arguments, |value, stack, _, _| {
-            admitted(value, stack)
-        });
-        self.move_down(value);
-        self.out.compute(
-            Width::W32,
-            X87_STACK,
-            &[X87_STACK.into()],
-            |stack, _, _, _| pushed(stack),
-        );
+        let value = self.copy(W64, value);
+        let is_full = self.out.temporary();
+        self.turn(false);
+        self.out
+            .compare(is_full, Test::new(Cond::GeU, W32, X87_IN_USE, LAST_IN_USE));
+        self.out.select(W64, st(0), is_full, EMPTY, value);
+        self.out.alu(Alu::Shl, W8, X87_IN_USE, X87_IN_USE, 1);
+        self.out.alu(Alu::Or, W32, X87_IN_USE, X87_IN_USE, 1);
     }
 
     pub(super) fn pop_float(&mut self) {
-        self.move_up(EMPTY.into());
-        self.out.compute(
-            Width::W32,
-            X87_STACK,
-            &[X87_STACK.into()],
-            |stack, _, _, _| popped(stack),
-        );
+        self.turn(true);
+        self.out.alu(Alu::Shr, W8, X87_IN_USE, X87_IN_USE, 1);
+        self.out.mov(W64, st(7), EMPTY);
     }
 
-    fn move_down(&mut self, first: Slot) {
-        for number in (1..8).rev() {
-            self.out.mov(Width::W64, st(number), st(number - 1));
-        }
-        self.out.mov(Width::W64, st(0), first);
-    }
-
-    fn move_up(&mut self, last: Value) {
-        for number in 1..8 {
-            self.out.mov(Width::W64, st(number - 1), st(number));
-        }
-        self.out.mov(Width::W64, st(7), last);
+    fn turn(&mut self, is_pop: bool) {
+        let op = if is_pop { Alu::Add } else { Alu::Sub };
+        self.out.turn(st(0), is_pop);
+        self.out.alu(op, W16, X87_TOP, X87_TOP, TOP_STEP);
     }
 
     /// `fincstp` and `fdecstp`, which turn the stack round and free nothing.
     pub(super) fn turn_stack(&mut self, upwards: bool) {
-        let wrapped = self.copy(Width::W64, st(if upwards { 0 } else { 7 }));
-        if upwards {
-            self.move_up(wrapped.into())
-        } else {
-            self.move_down(wrapped)
-        }
-        let arguments = [X87_STACK.into(), u64::from(upwards).into()];
-        self.out.compute(
-            Width::W32,
-            X87_STACK,
-            &arguments,
-            |stack, upwards, _, _| match upwards {
-                0 => pushed(stack) & !1 | (stack & LAST_IN_USE) >> 7,
-                _ => popped(stack) | (stack & 1) << 7,
-            },
-        );
+        let op = if upwards { Alu::Ror } else { Alu::Rol };
+        self.turn(upwards);
+        self.out.alu(op, W8, X87_IN_USE, X87_IN_USE, 1);
+    }
+
+    /// The top-of-stack field, in its place in the status word.
+    pub(super) fn top_field(&mut self) -> Slot {
+        self.alu(Alu::And, W32, X87_TOP, 7 * TOP_STEP)
     }
 
     pub(super) fn set_float(&mut self, number: usize, value: impl Into<Value>) {
-        self.out.mov(Width::W64, st(number), value);
         self.out
-            .alu(Alu::Or, Width::W32, X87_STACK, X87_STACK, 1 << number);
+            .alu(Alu::Or, W32, X87_IN_USE, X87_IN_USE, 1 << number);
+        self.out.mov(W64, st(number), value);
     }
 
     pub(super) fn free_float(&mut self, number: usize) {
-        self.out.mov(Width::W64, st(number), EMPTY);
+        self.out.mov(W64, st(number), EMPTY);
         self.out
-            .alu(Alu::And, Width::W32, X87_STACK, X87_STACK, !(1 << number));
+            .alu(Alu::And, W32, X87_IN_USE, X87_IN_USE, !(1 << number));
     }
 }
