@@ -32,7 +32,12 @@ pub(crate) const DD: Slot = Slot::new("dd", Kind::Pair, AT_6);
 pub(crate) const FS_BY_NUMBER: Slot = Slot::new("number", INTEGER, AT_11);
 
 const fn flag(pieces: &'static [Piece]) -> Slot {
-    Slot::new("flag", Kind::unsigned(3), pieces).or(Absent::Value(0))
+    const NAMES: &[&str] = &[
+        "$fcc0", "$fcc1", "$fcc2", "$fcc3", "$fcc4", "$fcc5", "$fcc6", "$fcc7",
+    ];
+    Slot::new("flag", Kind::unsigned(3), pieces)
+        .with_words(NAMES)
+        .or(Absent::Value(0))
 }
 pub(crate) const FLAG_SET: Slot = flag(&[piece(0, 8, 3)]);
 pub(crate) const FLAG_TESTED: Slot = flag(&[piece(0, 18, 3)]);

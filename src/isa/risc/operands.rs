@@ -136,7 +136,14 @@ impl<A> Syntax<A> {
                     statement.take();
                     (value, Given::Keyword)
                 }
-                _ => continue,
+                _ => {
+                    let mut words = slot.words.iter();
+                    let Some(value) = words.position(|word| word.as_bytes() == text) else {
+                        continue;
+                    };
+                    statement.take();
+                    (value as i64, Given::Constant)
+                }
             };
             return Ok(Some(Operand { value, given }));
         }

@@ -123,6 +123,8 @@ pub struct Slot {
     pub name: &'static str,
     pub kind: Kind,
     pub absent: Absent,
+    /// Words that may stand for a constant, from 0 up.
+    pub words: &'static [&'static str],
     pieces: &'static [Piece],
 }
 
@@ -133,8 +135,13 @@ impl Slot {
             name,
             kind,
             absent: Absent::Refused,
+            words: &[],
             pieces,
         }
+    }
+
+    pub const fn with_words(self, words: &'static [&'static str]) -> Self {
+        Self { words, ..self }
     }
 
     pub const fn or(self, absent: Absent) -> Self {

@@ -11,6 +11,13 @@ fn registers_have_many_names() {
 }
 
 #[test]
+fn a_flag_may_be_named_as_gcc_names_it() {
+    let source = "mtc1 $0, $f0; c.eq.s $fcc3, $f0, $f0; li $t0, 7; li $t1, 0; li $t2, 0
+        movt $t1, $t0, 3; movt $t2, $t0, $fcc0; show $t1; show $t2";
+    assert_eq!(output(source), "7 0");
+}
+
+#[test]
 fn commas_and_letter_case_are_free() {
     assert_eq!(output("LI, $t0 -1\nAddi $t0,,$t0 -2,\nshow $t0"), "-3");
 }
