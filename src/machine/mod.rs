@@ -13,6 +13,7 @@ mod cost;
 mod decoded;
 pub(crate) mod delay;
 mod devices;
+mod drift;
 mod exactly;
 mod fast;
 mod files;
@@ -69,8 +70,8 @@ pub use stack::Stack;
 pub(crate) use stand_in::StandIn;
 pub(crate) use starts::Starts;
 pub use state::State;
-pub(crate) use stop::{Fault, Reach, Resource};
-pub use stop::{FaultKind, Stop};
+pub(crate) use stop::{Fault, Reach};
+pub use stop::{FaultKind, Resource, Stop};
 pub(crate) use transfer::{Route, Transfer};
 pub(crate) use veil::{Hidden, Veil};
 pub(crate) use world::World;
@@ -144,18 +145,46 @@ impl Machine {
     pub(crate) fn run_keeping(&mut self, late: &mut Option<Box<State>>) -> Stop {
         self.fast.make_room();
         let mut prover = fast::Prover::new(&self.state);
-        let mark = self.state.limits.instructions.saturating_sub(LATE);
         *late = None;
-        if mark > self.state.instructions + LATE && self.state.output.console.is_none() {
-            match self.run_fast(mark, Some(&mut prover)) {
-                Stop::Paused => *late = Some(self.state.clone()),
-                stop => return stop,
-            }
-        }
+        let has_drifted = match self.approach_limit(&mut prover, late) {
+            Ok(has_drifted) => has_drifted,
+            Err(stop) => return stop,
+        };
         match self.run_fast(u64::MAX, Some(&mut prover)) {
-            stop @ Stop::Limit(Resource::Instructions) => self.prove_beyond_limit().unwrap_or(stop),
+            stop @ Stop::Limit(Resource::Instructions) if !has_drifted => {
+                self.prove_beyond_limit().unwrap_or(stop)
+            }
             stop => stop,
         }
+    }
+
+    /// Runs up to [`LATE`] before the limit, and says whether it has passed over a drifting loop.
+    fn approach_limit(
+        &mut self,
+        prover: &mut fast::Prover,
+        late: &mut Option<Box<State>>,
+    ) -> Result<bool, Stop> {
+        /// The counts of instructions after which such a loop is looked for.
+        const LOOKS: [u64; 2] = [200_000, 1_500_000];
+        let start = self.state.instructions;
+        let end = self.state.limits.instructions.saturating_sub(LATE);
+        if end <= start + LATE || self.state.output.console.is_some() {
+            return Ok(false);
+        }
+        let mut reach = |machine: &mut Self, count| match machine.run_fast(count, Some(prover)) {
+            Stop::Paused => Ok(()),
+            stop => Err(stop),
+        };
+        let mut has_drifted = false;
+        for look in LOOKS.map(|count| start + count) {
+            if !has_drifted && look < end / 2 {
+                reach(self, look)?;
+                has_drifted = self.drift_towards(end)?;
+            }
+        }
+        reach(self, end)?;
+        *late = Some(self.state.clone());
+        Ok(has_drifted)
     }
 
     /// Looks hard for a loop with a long period, on a copy. Only a run that has failed pays for it.

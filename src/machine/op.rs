@@ -112,6 +112,14 @@ pub struct Place {
     pub mode: Mode,
 }
 
+impl Place {
+    /// What a load makes of the value that it finds here.
+    #[inline(always)]
+    pub(super) fn extended(self, value: u64, signed: Option<Width>) -> u64 {
+        signed.map_or(value, |into| self.width.signed(value) as u64 & into.mask())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Test {
     pub cond: Cond,

@@ -191,8 +191,7 @@ pub(super) fn perform(op: &Op, state: &mut State) -> Result<(), Stop> {
     match *op {
         Op::Load { to, place, signed } => {
             let value = access(place, None)?;
-            state.slots[to] =
-                signed.map_or(value, |into| place.width.signed(value) as u64 & into.mask());
+            state.slots[to] = place.extended(value, signed);
         }
         Op::Store { from, place } => _ = access(place, Some(from))?,
         Op::FaultIf { test, failure } if test.holds(&state.slots) => return Err(failure.into()),

@@ -34,6 +34,8 @@ pub(crate) const X87_CONDITION: Slot = Slot(57);
 pub(crate) const X87_IN_USE: Slot = Slot(58);
 /// Bits 11 to 13 are the status word's top-of-stack field.
 pub(crate) const X87_TOP: Slot = Slot(63);
+/// Always what an empty register holds, which is quicker to choose from a slot than as a constant.
+pub(crate) const X87_EMPTY: Slot = Slot(64);
 pub(crate) const MXCSR: Slot = Slot(59);
 /// The direction flag, as 0 or 1.
 pub(crate) const BACKWARDS: Slot = Slot(60);

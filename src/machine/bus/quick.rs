@@ -4,7 +4,7 @@
 use std::hint::cold_path;
 
 use super::Bus;
-use super::windows::SPAN;
+use super::windows::{PARTIAL, SPAN};
 use crate::machine::cache::Access;
 use crate::machine::memory::PAGE;
 use crate::machine::{Memory, Width};
@@ -69,17 +69,31 @@ impl Bus {
         bytes_at(&mut self.memory, sum, shift, size)
     }
 
+    /// Where the page is not whole, it tries the newest line again.
     #[inline(always)]
     pub(crate) fn in_whole_page(&mut self, it: Attempt) -> Option<&mut [u8]> {
         let key = it.sum & it.key_mask;
         let page = *self.windows.whole_page(key)?;
         if key & !(PAGE - SPAN) != page.key {
-            return None;
+            cold_path();
+            return self.in_part_of_newest_line(it);
         }
         self.caches.try_access(Access::new(it.sum, page.name))?;
         self.windows.open_line(key, page.shift, true);
         // This cannot fail, and last it needs the fewest of the host's registers.
         bytes_at(&mut self.memory, it.sum, page.shift, it.width.bytes())
+    }
+
+    /// Small programs keep most of their data in such a line.
+    #[inline(always)]
+    fn in_part_of_newest_line(&mut self, it: Attempt) -> Option<&mut [u8]> {
+        let window = self.windows.line(it.sum);
+        let ([start, end], size) = (window.part.map(u64::from), it.width.bytes());
+        let is_newest = it.sum & it.key_mask | PARTIAL == window.keys[usize::from(it.write)];
+        if !is_newest || it.sum % SPAN < start || it.sum % SPAN + size > end {
+            return None;
+        }
+        bytes_at(&mut self.memory, it.sum, window.shift, size)
     }
 
     #[inline(always)]

@@ -13,6 +13,8 @@ const MOST_FOR_A_PAGE: usize = 16;
 const WIDEST: u64 = Width::W64.bytes();
 /// A key with this bit equals no address that has been cut down to its line and its misalignment.
 const BARRED: u64 = WIDEST;
+/// As does one with this, which is that of a line where a region starts or ends.
+pub(super) const PARTIAL: u64 = 2 * WIDEST;
 
 /// The newest line of a set. It is as large as that line, so an address needs no shift to pick it.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +24,8 @@ pub(super) struct LineWindow {
     pub keys: [u64; 2],
     /// Added to an address, it gives a place in the memory's bytes.
     pub shift: u32,
+    /// With [`PARTIAL`] keys, the offsets at which its usable bytes start and end.
+    pub part: [u8; 2],
 }
 
 /// A page all of which may be written, on a machine where each set has a line window to itself.
@@ -45,6 +49,7 @@ pub(super) struct PageWindow {
 const CLOSED_LINE: LineWindow = LineWindow {
     keys: [BARRED; 2],
     shift: 0,
+    part: [0; 2],
 };
 
 const CLOSED_PAGE: WholePage = WholePage {
@@ -132,8 +137,13 @@ impl Windows {
         let (index, start) = (line_index(address), address & !(SPAN - 1));
         let before = std::mem::replace(&mut self.opened[index & self.set_mask], index as u8);
         self.lines[usize::from(before) % LINES].keys = CLOSED_LINE.keys;
+        let is_writable = page.lengths[1] != 0;
         if page.admits(start, SPAN, false) {
-            self.open_line(start, page.shift, page.lengths[1] != 0);
+            self.open_line(start, page.shift, is_writable);
+        } else if page.admits(address, 1, false) {
+            self.open_line(start | PARTIAL, page.shift, is_writable);
+            let bounds = [page.start, page.start + u64::from(page.lengths[0])];
+            self.lines[index].part = bounds.map(|at| at.saturating_sub(start).min(SPAN) as u8);
         }
     }
 

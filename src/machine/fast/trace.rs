@@ -11,7 +11,7 @@ use crate::machine::{Code, Instruction, Lowering, Op, Stack, State, Stop, Test, 
 /// The most instructions in a trace.
 pub(crate) const LONGEST: u64 = 48;
 /// A loop is repeated within its trace while the trace is shorter than this.
-const UNROLLED: usize = 12;
+const UNROLLED: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {

@@ -278,7 +278,7 @@ fn stack_traffic() -> impl Strategy<Value = Vec<Vec<Op>>> {
 }
 
 /// All that a grade can depend on, besides memory.
-fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
+pub fn visible(machine: &Machine) -> impl PartialEq + std::fmt::Debug + use<> {
     let state = &machine.state;
     (
         state.pc,

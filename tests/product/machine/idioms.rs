@@ -9,7 +9,7 @@ use proptest::sample::select;
 use super::engines::{LENGTH, TEMPORARY, slot, value, width};
 use super::{DATA, RING};
 
-fn alu(op: Alu, width: Width, to: Slot, a: impl Into<Value>, b: impl Into<Value>) -> Op {
+pub fn alu(op: Alu, width: Width, to: Slot, a: impl Into<Value>, b: impl Into<Value>) -> Op {
     let (a, b) = (a.into(), b.into());
     Op::Alu {
         op,

@@ -4,6 +4,7 @@ mod addressing;
 mod bounds;
 mod cache_options;
 mod caches;
+mod drift;
 mod engines;
 mod idioms;
 

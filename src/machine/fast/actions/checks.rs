@@ -76,7 +76,6 @@ checks! {
     Choose true |holds, state, cell| {
         let [yes, no, ..] = cell.link.to_le_bytes();
         let (yes, no) = (state.slots[Slot(yes)], state.slots[Slot(no)]);
-        // Put so, both loads start before the test is done.
-        write(state, cell, (no ^ select_unpredictable(holds, yes ^ no, 0)) & cell.tail)
+        write(state, cell, select_unpredictable(holds, yes, no) & cell.tail)
     };
 }

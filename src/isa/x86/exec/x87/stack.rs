@@ -3,7 +3,7 @@
 
 use crate::isa::x86::exec::Lowerer;
 use crate::isa::x86::exec::sse::lanes::Float;
-use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_IN_USE, X87_TOP, st};
+use crate::isa::x86::registers::{X87_CONDITION, X87_CONTROL, X87_EMPTY, X87_IN_USE, X87_TOP, st};
 use crate::machine::Width::{W8, W16, W32, W64};
 use crate::machine::{Alu, Cond, Guest, Slot, Test, Value};
 
@@ -19,6 +19,7 @@ pub(crate) fn initial() -> impl Iterator<Item = (Slot, u64)> {
         (X87_CONDITION, 0),
         (X87_IN_USE, 0),
         (X87_TOP, 0),
+        (X87_EMPTY, EMPTY),
     ];
     (0..8).map(|number| (st(number), EMPTY)).chain(words)
 }
@@ -44,7 +45,7 @@ impl Lowerer<'_> {
         self.turn(false);
         self.out
             .compare(is_full, Test::new(Cond::GeU, W32, X87_IN_USE, LAST_IN_USE));
-        self.out.select(W64, st(0), is_full, EMPTY, value);
+        self.out.select(W64, st(0), is_full, X87_EMPTY, value);
         self.out.alu(Alu::Shl, W8, X87_IN_USE, X87_IN_USE, 1);
         self.out.alu(Alu::Or, W32, X87_IN_USE, X87_IN_USE, 1);
     }
