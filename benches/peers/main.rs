@@ -15,6 +15,7 @@ mod mistakes;
 mod page;
 mod pipeline;
 mod spim;
+mod tenfold;
 mod term;
 mod typing;
 
@@ -31,6 +32,7 @@ const PARTS: &[(&str, fn())] = &[
     ("mistakes", mistakes::measure),
     ("page", page::measure),
     ("term", term::measure),
+    ("tenfold", tenfold::measure),
 ];
 
 fn main() {

@@ -10,21 +10,26 @@ const RANGES_SHOWN: usize = 6;
 /// So many open calls are taken for a recursion.
 const DEEP: usize = 12;
 
-/// `end` is the count of instructions when the loop was proven.
-pub(crate) fn proven(scene: &Scene<'_>, trail: &Trail, period: u64, end: u64) -> Finding {
+/// `end` is the count of instructions when the loop was proven, with a period of `found`.
+pub(crate) fn proven(
+    scene: &Scene<'_>,
+    trail: &Trail,
+    [found, shortest]: [u64; 2],
+    end: u64,
+) -> Finding {
     let start = trail
         .0
-        .partition_point(|step| step.moment.step + period + 1 < end);
+        .partition_point(|step| step.moment.step + found + 1 < end);
     let round = Round::new(scene, trail, &trail.0[start..]);
-    let message = match period {
+    let message = match shortest {
         1 => "the program can never end: this line jumps to itself".to_owned(),
         _ => format!(
             "the program can never end: every {} it is back in the very same state",
-            counted(period, "instruction")
+            counted(shortest, "instruction")
         ),
     };
     let finding = Finding::new(Kind::EndlessLoop, message);
-    let lines = round.lines().filter(|_| period > 1);
+    let lines = round.lines().filter(|_| shortest > 1);
     let finding = finding.details(lines.map(|lines| format!("the loop runs through {lines}")));
     let finding = match round.exit() {
         Some((exit, label)) => scene.blame(finding, exit.moment).label(label).help(

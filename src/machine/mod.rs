@@ -190,12 +190,7 @@ impl Machine {
     /// Looks hard for a loop with a long period, on a copy. Only a run that has failed pays for it.
     fn prove_beyond_limit(&mut self) -> Option<Stop> {
         const SHARE_OF_LIMIT: u64 = 10;
-        let mut copy = self
-            .state
-            .output
-            .console
-            .is_none()
-            .then(|| self.state.clone())?;
+        let mut copy = self.silent_copy()?;
         self.fast.make_room();
         let further = copy.instructions / SHARE_OF_LIMIT;
         let (until, mut prover) = (
@@ -206,17 +201,33 @@ impl Machine {
             .fast
             .run(&self.code, &mut copy, until, Some(&mut prover))
             .err();
+        drop(copy);
         stop.filter(|stop| matches!(stop, Stop::EndlessLoop { .. }))
-            .or_else(|| self.prove_long_round(&mut copy))
+            .or_else(|| {
+                Some(Stop::EndlessLoop {
+                    period: self.shortest_period()?,
+                })
+            })
     }
 
-    /// Steps `copy` on, for no longer than the run has taken.
-    fn prove_long_round(&mut self, copy: &mut State) -> Option<Stop> {
-        copy.clone_from(&self.state);
+    /// After how many instructions the state first comes back, if that is soon. A proven period may
+    /// be a multiple of it. A copy is stepped on, for no longer than the run has taken.
+    pub(crate) fn shortest_period(&mut self) -> Option<u64> {
+        let mut copy = self.silent_copy()?;
         copy.limits.instructions = copy.instructions.saturating_mul(2);
         let mut round = long_round::LongRound::starting_at(&self.state);
-        self.stepper.run(&self.code, copy, u64::MAX, &mut round);
-        round.period.map(|period| Stop::EndlessLoop { period })
+        self.stepper
+            .run(&self.code, &mut copy, u64::MAX, &mut round);
+        round.period
+    }
+
+    /// `None` if running a copy would use the terminal.
+    fn silent_copy(&self) -> Option<Box<State>> {
+        self.state
+            .output
+            .console
+            .is_none()
+            .then(|| self.state.clone())
     }
 
     /// Like [`Self::run`], but looks for no endless loop, and pauses once the count of instructions

@@ -89,6 +89,19 @@ for (const [lab, comment, slip] of [
 row("From a key to its error, in four labs", errors);
 row("From a key to its verdict", verdicts);
 
+await tab.go("lab/lab9");
+const filler = Array.from({ length: 2000 }, (_, line) => `extra${String(line)}: addiu $t0, $t0, 1`);
+await tab.write(["nop", inProject("solutions/lab9.s"), ".text", ...filler].join("\n"));
+await tab.press("Control+Home");
+const longErrors: number[] = [];
+while (longErrors.length < KEYS) {
+  await tab.settled();
+  longErrors.push(await timed(tab, ".cm-lintRange-error", () => tab.page.keyboard.type("!")));
+  await tab.press("Backspace");
+  await tab.misses(".cm-lintRange-error");
+}
+row("From a key to its error, in 2,000 lines", longErrors);
+
 await tab.go("play/riscv");
 await tab.write(
   "main: li t0, 3000000\nnext: addi t0, t0, -1\nsw t0, -4(sp)\nbnez t0, next\nli a7, 10\necall",

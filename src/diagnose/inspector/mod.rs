@@ -189,12 +189,14 @@ impl<'a> Inspector<'a> {
         stop
     }
 
-    fn ending(&self, machine: &Machine, stop: &Stop) -> Option<Finding> {
+    fn ending(&self, machine: &mut Machine, stop: &Stop) -> Option<Finding> {
+        let shortest = matches!(stop, Stop::EndlessLoop { .. }).then(|| machine.shortest_period());
         let (scene, state, frames) = (&self.scene, &*machine.state, self.calls.frames());
         let last = self.position.last;
         let mut finding = match stop {
             Stop::EndlessLoop { period } => {
-                endless_loop::proven(scene, &self.trail, *period, state.instructions())
+                let periods = [*period, shortest.flatten().unwrap_or(*period)];
+                endless_loop::proven(scene, &self.trail, periods, state.instructions())
             }
             Stop::Limit(resource) => {
                 endless_loop::limit(scene, &self.trail, *resource, state.limits(), frames.len())
