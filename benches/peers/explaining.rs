@@ -59,8 +59,8 @@ fn clocked(work: impl FnOnce()) -> f64 {
 }
 
 pub fn measure() {
-    let lab =
-        Lab::parse("walk", Origin::BuiltIn, lab(1, 999_990).as_bytes()).expect("the spec is right");
+    let spec = format!("limits.instructions = 20_000_000\n{}", lab(1, 999_990));
+    let lab = Lab::parse("walk", Origin::BuiltIn, spec.as_bytes()).expect("the spec is right");
     let grader = Grader::new(lab, None).expect("the spec is right");
     let files = vec![SourceFile::new("walk.s", Role::Submission, WALK.as_bytes())];
     let submission = Submission {

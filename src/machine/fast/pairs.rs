@@ -78,19 +78,14 @@ type Pair = [Option<Handler>; UNFED + 1];
 const fn pair<A: Run, B: Run>() -> Pair {
     // They would add much to the page's download.
     let feeds = A::GIVES && !cfg!(target_family = "wasm");
-    [
-        if feeds && B::TAKES[0] {
-            Some(handler::<Then<A, B, 0>>)
-        } else {
-            None
-        },
-        if feeds && B::TAKES[1] {
-            Some(handler::<Then<A, B, 1>>)
-        } else {
-            None
-        },
-        Some(handler::<Then<A, B>>),
-    ]
+    let mut pair: Pair = [None, None, Some(handler::<Then<A, B>>)];
+    if feeds && B::TAKES[0] {
+        pair[0] = Some(handler::<Then<A, B, 0>>);
+    }
+    if feeds && B::TAKES[1] {
+        pair[1] = Some(handler::<Then<A, B, 1>>);
+    }
+    pair
 }
 
 /// Every ordered pair of a sort gets a handler, so each run that is added costs more than the last.
@@ -130,6 +125,8 @@ common! {
     PLAIN_32 => SetAndBranch<LT, false>, SetAndBranch<LTU, false>, SetAndBranch<WITHIN, true>;
     WORDS => Divide<DIVU, REMU>, Divide<DIV, REM>;
 
+    // The x87 notes a push, and a pop.
+    DOUBLES => Fed<Add<W32>, Masked<OR>>, Then<AddConstant<W16>, Field>;
     DOUBLES => Paired<PLUS>, Paired<MINUS>, Paired<TIMES>, Fed<Load<W64, BASED, false>, Split>;
     DOUBLES => Then<FaultIf<SOME_BITS, W32, true>, Load<W64, BASED, false>>;
     DOUBLES => Double<PLUS>, Double<MINUS>, Double<TIMES>, Double<ORDER>, Float<WIDEN, SINGLE>;

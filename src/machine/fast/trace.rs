@@ -10,8 +10,9 @@ use crate::machine::{Code, Instruction, Lowering, Op, Stack, State, Stop, Test, 
 
 /// The most instructions in a trace.
 pub(crate) const LONGEST: u64 = 48;
-/// A loop is repeated within its trace while the trace is shorter than this.
-const UNROLLED: usize = 24;
+/// A loop is repeated within its trace while the trace is shorter than this, and at least once if
+/// that fits.
+const UNROLLED: usize = 12;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Step {
@@ -203,9 +204,10 @@ pub(crate) fn form(code: &Code, stack: &Stack, start: u64) -> Result<Trace, Stop
             }
         };
         // An inner loop gets a trace of its own.
-        let ends = match pc == start {
-            true => path.len() >= UNROLLED,
-            false => !path[1..].contains(&start) && path.contains(&pc),
+        let ends = match (pc == start, path[1..].contains(&start)) {
+            (true, true) => path.len() >= UNROLLED,
+            (true, false) => 2 * path.len() as u64 > LONGEST,
+            (false, is_repeated) => !is_repeated && path.contains(&pc),
         };
         if ends || path.len() as u64 == LONGEST {
             break;

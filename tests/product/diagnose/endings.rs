@@ -130,3 +130,19 @@ fn over_a_budget_the_costliest_line_is_named_with_its_level() {
         &["401 cycles in 1 run: 2 from RAM"],
     );
 }
+
+#[test]
+fn an_endless_loop_is_told_with_its_shortest_round() {
+    for (source, words) in [
+        ("f: j f", "this line jumps to itself"),
+        ("f: li t0, 1 | bnez t0, f", "every 2 instructions"),
+        (
+            "f: li t0, 0 | l: xori t0, t0, 1 | nop | j l",
+            "every 6 instructions",
+        ),
+    ] {
+        let test = crate::common::short_test("riscv", "", "call = 'f'\nexpect.return = 0", source);
+        let message = test["problems"][0]["message"].as_str().unwrap();
+        assert!(message.contains(words), "{message}");
+    }
+}

@@ -1,6 +1,6 @@
 //! What an instruction does. The lowering takes the details from its bits.
 
-use crate::machine::Function;
+use crate::machine::{Function, RealOp};
 
 /// What the function of a floating-point or vector instruction is given, before the lanes' size.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,7 +58,7 @@ pub(crate) enum Action {
     /// On a float, or on each in a vector.
     Real(Function, Inputs),
     /// On two floats.
-    RealBasic(crate::machine::RealOp),
+    RealBasic(RealOp),
     RealCopy,
     RealConstant,
     RealCompare,

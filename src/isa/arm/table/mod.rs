@@ -16,7 +16,7 @@ pub(crate) use spelling::Variant;
 pub(crate) use spelling::{Spelt, display, operand_list, spellings, spelt};
 
 use crate::asm::Image;
-use crate::machine::{Function, Width};
+use crate::machine::{Function, RealOp, Width};
 
 /// What an instruction does.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ pub(crate) enum Action {
     /// for, and of the instruction.
     Float(Function),
     FloatOnto(Function),
-    FloatBasic(crate::machine::RealOp),
+    FloatBasic(RealOp),
     /// Adds a rounded product to the destination.
     FloatAccumulate,
     FloatCopy,

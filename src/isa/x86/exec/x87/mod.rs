@@ -6,7 +6,7 @@ pub(crate) mod stack;
 
 use std::f64::consts;
 
-use iced_x86::{ConditionCode, MemorySize, Mnemonic, OpKind};
+use iced_x86::{ConditionCode, MemorySize, Mnemonic, OpKind, Register};
 
 use super::Lowerer;
 use super::flags::Source;
@@ -56,6 +56,7 @@ impl Lowerer<'_> {
             Fldl2t => self.push_float(consts::LOG2_10.to_bits()),
             Fldlg2 => self.push_float(consts::LOG10_2.to_bits()),
             Fldln2 => self.push_float(consts::LN_2.to_bits()),
+            Fstp if self.instruction.op0_register() == Register::ST0 => {}
             Fst | Fstp if self.instruction.op0_kind() == OpKind::Register => {
                 self.set_float(self.float_register(0), TOP);
             }

@@ -46,8 +46,8 @@ impl Lowerer<'_> {
         self.out
             .compare(is_full, Test::new(Cond::GeU, W32, X87_IN_USE, LAST_IN_USE));
         self.out.select(W64, st(0), is_full, X87_EMPTY, value);
-        self.out.alu(Alu::Shl, W8, X87_IN_USE, X87_IN_USE, 1);
-        self.out.alu(Alu::Or, W32, X87_IN_USE, X87_IN_USE, 1);
+        let doubled = self.alu(Alu::Add, W32, X87_IN_USE, X87_IN_USE);
+        self.out.alu(Alu::Or, W8, X87_IN_USE, doubled, 1);
     }
 
     pub(super) fn pop_float(&mut self) {
