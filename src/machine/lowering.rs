@@ -68,8 +68,11 @@ impl Instruction {
         self.usage.get_or_init(|| Box::new(Usage::of(self)))
     }
 
-    fn list_slots(&mut self) {
-        for op in &self.ops {
+    fn list_slots(&mut self, glance: Option<usize>) {
+        for (index, op) in self.ops.iter().enumerate() {
+            if glance == Some(index) {
+                continue;
+            }
             self.branches |= matches!(op, Op::Branch { .. });
             for (slot, _) in op.read() {
                 self.reads |= slot.register_bit() & !self.writes;
@@ -92,6 +95,8 @@ pub struct Lowering {
     /// otherwise, so lowering must be right with a zero memo too.
     pub memo: [u64; 4],
     stated_accesses: Option<u32>,
+    /// The operation that [`Self::glance_at`] made.
+    glance: Option<usize>,
     temporaries: u8,
 }
 
@@ -112,10 +117,10 @@ impl Lowering {
             count: 1,
             ..Instruction::default()
         };
-        (self.stated_accesses, self.temporaries) = (None, 0);
+        (self.stated_accesses, self.glance, self.temporaries) = (None, None, 0);
         program.lower(pc, self)?;
         let instruction = &mut self.instruction;
-        instruction.list_slots();
+        instruction.list_slots(self.glance);
         let usual = instruction.reads.count_ones() + instruction.writes.count_ones();
         instruction.register_accesses = self.stated_accesses.unwrap_or(usual);
         let ops = &mut instruction.ops;
@@ -142,6 +147,15 @@ impl Lowering {
     /// Overrides the usual count: each register slot that is read once, and each written once.
     pub(crate) fn set_register_accesses(&mut self, count: u32) {
         self.stated_accesses = Some(count);
+    }
+
+    /// A copy of a register that the memo lets an instruction read in place of the flags. That is
+    /// no use of the register, since a cost may not depend on the memo. An instruction may take one.
+    pub(crate) fn glance_at(&mut self, register: Slot) -> Slot {
+        let copy = self.temporary();
+        self.glance = Some(self.instruction.ops.len());
+        self.mov(Width::W64, copy, register);
+        copy
     }
 
     /// Leaves the instruction out of the count, as for the stub of a library function. It must

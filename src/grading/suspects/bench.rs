@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::detours::{Detour, Detours, Misprint, Tally, place};
+use super::detours::{Detour, Detours, Misprint, Places, Tally};
 use super::input::Outcome;
 use super::trials::Trials;
 use super::version::Focus;
@@ -189,8 +189,8 @@ impl<'l> Bench<'l> {
         if code[0].kind != RowKind::Label {
             put(&(self.rows[0].start..self.rows[0].start), false, None);
         }
-        let places = turning.iter().fold(0, |all, &at| all | place(at));
-        all.retain(|it| places & place(it.at) != 0 && turning.contains(&it.at));
+        let places = Places::of(turning.iter().copied());
+        all.retain(|it| places.may_hold(it.at) && turning.contains(&it.at));
         let mut kept = SmallVec::<[Detour; 8]>::from_slice(&all);
         kept.sort_by_key(|detour| detour.at == detour.to);
         let passing = entering.iter().flat_map(|it| self.jumps_past(it.0));

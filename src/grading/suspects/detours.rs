@@ -52,7 +52,7 @@ impl Detours {
     pub(crate) fn follow(&self, machine: &mut Machine, most: u64, tally: &mut Tally<'_>) -> Stop {
         let mut watch = Watch {
             detours: self,
-            places: self.all.iter().fold(0, |all, it| all | place(it.at)),
+            places: Places::of(self.all.iter().map(|it| it.at)),
             tally,
             has_jumped: false,
             to: self.from(machine.state.pc, Arrival::Jumping),
@@ -67,10 +67,25 @@ impl Detours {
     }
 }
 
-/// One of 128 bits for an address, so that most addresses are ruled out at once.
-#[inline(always)]
-pub(super) fn place(address: u64) -> u128 {
-    1 << ((address ^ address >> 7) % 128)
+/// Some addresses, held so that most others are ruled out at once.
+pub(super) struct Places([bool; 256]);
+
+impl Places {
+    pub(super) fn of(addresses: impl Iterator<Item = u64>) -> Self {
+        let mut places = [false; _];
+        addresses.for_each(|address| places[Self::index(address)] = true);
+        Self(places)
+    }
+
+    #[inline(always)]
+    fn index(address: u64) -> usize {
+        usize::from((address ^ address >> 8) as u8)
+    }
+
+    #[inline(always)]
+    pub(super) fn may_hold(&self, address: u64) -> bool {
+        self.0[Self::index(address)]
+    }
 }
 
 /// Why a run is not worth finishing.
@@ -110,7 +125,7 @@ impl Tally<'_> {
 
 struct Watch<'d, 't> {
     detours: &'d Detours,
-    places: u128,
+    places: Places,
     tally: &'d mut Tally<'t>,
     has_jumped: bool,
     to: Option<u64>,
@@ -142,7 +157,7 @@ impl Observer for Watch<'_, '_> {
         let has_jumped = std::mem::take(&mut self.has_jumped);
         if self.tally.given_up.is_some() {
             return ControlFlow::Break(());
-        } else if self.places & place(state.pc) == 0 {
+        } else if !self.places.may_hold(state.pc) {
             return ControlFlow::Continue(());
         }
         let passes = || {

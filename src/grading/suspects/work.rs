@@ -78,5 +78,5 @@ pub(super) fn real_run(hierarchy: &Hierarchy, cost: &Cost) -> u64 {
 
 /// The work by which each part of the search has ended, for a program of full size.
 pub(super) const FIRST_ROUND: u64 = 18_000_000;
-pub(super) const SECOND_ROUND: u64 = 28_000_000;
-pub(super) const PAIRS: u64 = 32_000_000;
+pub(super) const SECOND_ROUND: u64 = 25_000_000;
+pub(super) const PAIRS: u64 = 28_000_000;

@@ -201,7 +201,7 @@ impl Flags {
         let width = self.width;
         let on_result = condition.on_result();
         if let (Some(result), Some(cond)) = (self.result, on_result) {
-            return Test::new(cond, width, result, 0);
+            return Test::new(cond, width, out.glance_at(result), 0);
         }
         let value = out.temporary();
         match (self.source, condition.after_subtraction(), on_result) {

@@ -7,7 +7,7 @@ use proptest::sample::select;
 
 use super::idioms::idiom;
 use super::{DATA, STACK_POINTER, hierarchy, machine, restart};
-use crate::common::seeded;
+use crate::common::{seeded, short_test};
 
 pub const LENGTH: u64 = 24;
 pub const TEMPORARY: Slot = Slot(Slot::FIRST_TEMPORARY);
@@ -319,6 +319,22 @@ proptest! {
                 (exact.state.pc, exact.state.slots.0[..16].to_vec(), exact.state.memory().clone())
             };
             prop_assert!(state_at(cost.instructions) == state_at(cost.instructions + 3 * period));
+        }
+    }
+}
+
+#[test]
+fn a_branch_on_the_flags_reads_no_register_on_either_engine() {
+    let sources = [
+        ("arm", "f: subs r0, r0, #1 | bne f | bx lr"),
+        ("aarch64", "f: subs x0, x0, 1 | b.ne f | ret"),
+    ];
+    for (isa, source) in sources {
+        // An instruction cache needs the exact engine.
+        for machine in ["", "machine.icache = true"] {
+            let test = "call = 'f'\nargs = [100]\nexpect.return = 0";
+            let cost = &short_test(isa, machine, test, source)["cost"];
+            assert_eq!(cost["registers"], 2 * 100 + 1, "{isa} {machine}");
         }
     }
 }

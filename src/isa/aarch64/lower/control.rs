@@ -34,7 +34,6 @@ impl Lower<'_> {
         let mut flags: Flags = self.flags;
         flags.result = result;
         let test = flags.test(self.out, condition);
-        self.out.set_register_accesses(0);
         self.out.branch(test, target);
     }
 
